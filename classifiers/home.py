@@ -1,0 +1,13 @@
+"""The one folder that holds all of an installation's state."""
+
+import os
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+
+def home() -> Path:
+    """The data folder, made private to its owner on first use."""
+    folder = Path(os.environ.get("CODING_ASSISTANT_HOME") or user_data_path("coding-assistant")).expanduser().resolve()
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder
