@@ -1,0 +1,72 @@
+"""What the lexicon knows of each code."""
+
+import hashlib
+from enum import StrEnum
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from classifiers.lexicon.tables import expand, rows
+
+FOLDER = Path(__file__).parent
+
+
+class Course(StrEnum):
+    CHRONIC = "chronic"
+    """Still active when it is only listed under past history."""
+    ACUTE = "acute"
+    SYMPTOM = "symptom"
+    INCIDENTAL = "incidental"
+    """A test or examination finding, reported only when the provider lists or treats it."""
+    STATUS = "status"
+
+
+class Entry(NamedTuple):
+    code: str
+    commonness: int
+    """From 1 (rare) to 5 (over 2% of stays)."""
+    course: Course
+    past: str
+    """The history code that it becomes once over, or empty."""
+    patterns: str
+
+    @property
+    def wordings(self) -> list[str]:
+        return expand(self.patterns)
+
+
+def _entries(pattern: str) -> dict[str, Entry]:
+    return {
+        code: Entry(code, int(commonness), Course(course), past, patterns)
+        for path in sorted(FOLDER.glob(pattern))
+        for code, commonness, course, past, patterns in rows(path)
+    }
+
+
+@cache
+def diagnoses() -> dict[str, Entry]:
+    return _entries("en/diagnoses/*.txt")
+
+
+@cache
+def procedures() -> dict[str, Entry]:
+    return _entries("en/procedures.txt")
+
+
+@cache
+def _commonest_by_prefix() -> dict[str, Entry]:
+    ascending = sorted(diagnoses().values(), key=lambda entry: entry.commonness)
+    return {entry.code[:length]: entry for entry in ascending for length in range(3, len(entry.code) + 1)}
+
+
+@cache
+def entry_for(code: str) -> Entry | None:
+    """A diagnosis code's own entry, or else that of its nearest relative within the category."""
+    prefixes = (code[:length] for length in range(len(code), 2, -1))
+    return next(filter(None, map(_commonest_by_prefix().get, prefixes)), None)
+
+
+@cache
+def fingerprint() -> str:
+    """Changes whenever a table does, so that caches built from them are rebuilt."""
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(FOLDER.rglob("*.txt")))).hexdigest()[:16]
