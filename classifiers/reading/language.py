@@ -1,0 +1,54 @@
+"""A language's rules, loaded from its folder under `languages/`."""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from classifiers.errors import InputError
+from classifiers.reading.tokens import split
+
+_FOLDER = Path(__file__).parent / "languages"
+_SAMPLE = 300
+
+
+class Words(NamedTuple):
+    """The word lists of `words.toml`, which says what each is for."""
+
+    common: frozenset[str]
+    titles: frozenset[str]
+    abbreviations: frozenset[str]
+    species: frozenset[str]
+    openers: frozenset[str]
+    dangling: frozenset[str]
+    continuing: frozenset[str]
+    counted: frozenset[str]
+    item_names: frozenset[str]
+
+
+@cache
+def languages() -> tuple[str, ...]:
+    """English comes first, so that it wins when a text gives no sign of its language."""
+    names = (path.parent.name for path in _FOLDER.glob("*/words.toml"))
+    return tuple(sorted(names, key=lambda name: (name != "en", name)))
+
+
+def rules_of(language: str, topic: str) -> dict[str, Any]:
+    if language not in languages():
+        raise InputError(f"There are no reading rules for that language. Choose one of: {', '.join(languages())}.")
+    return tomllib.loads((_FOLDER / language / f"{topic}.toml").read_text(encoding="utf-8"))
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(split(words))
+
+
+@cache
+def words_of(language: str) -> Words:
+    return Words(**{name: word_set(words) for name, words in rules_of(language, "words").items()})
+
+
+def recognise(lower: list[str]) -> str:
+    """The language whose common words are most frequent in an even sample of the tokens."""
+    sample = lower[:: len(lower) // _SAMPLE + 1]
+    return max(languages(), key=lambda language: sum(map(words_of(language).common.__contains__, sample)))
