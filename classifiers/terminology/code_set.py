@@ -1,0 +1,110 @@
+"""A code set as it stands on one date."""
+
+import hashlib
+import sqlite3
+import threading
+from collections.abc import Iterator
+from datetime import date
+from functools import cache, lru_cache
+from pathlib import Path
+
+from classifiers.errors import InputError
+from classifiers.terminology import medicare
+from classifiers.terminology.cache import open_cache
+from classifiers.terminology.codes import Wording, bare, icd9_diagnosis, icd9_procedure, icd10_diagnosis
+from classifiers.terminology.compiler import compile_code_set
+from classifiers.terminology.parts import Kind, Part, choose_parts, store_folder, stored_names
+from classifiers.terminology.tree import CodeTree
+
+_SPELLINGS = {"icd10cm": (icd10_diagnosis, bare), "icd9cm": (icd9_diagnosis, icd9_procedure)}
+CODE_SETS = tuple(_SPELLINGS)
+_opening = threading.Lock()
+
+
+class CodeSet:
+    def __init__(self, name: str, parts: dict[Kind, Part]) -> None:
+        self.name = name
+        diagnosis_lists = [Kind.ICD9_DIAGNOSES] if name == "icd9cm" else [Kind.ORDER, Kind.TABULAR]
+        self.release = _release(parts, *diagnosis_lists)
+        self.procedure_release = _release(parts, Kind.ICD9_PROCEDURES, Kind.PCS_TABLES, Kind.PCS_TITLES)
+        sources = sorted(part.path.name for part in parts.values())
+        self.fingerprint = hashlib.sha256(repr((name, _compiler_digest(), sources)).encode()).hexdigest()[:16]
+
+        def fill(connection: sqlite3.Connection) -> None:
+            compile_code_set(connection, name, parts)
+
+        self._database = open_cache(f"{name}-{self.release}-{self.fingerprint}", fill)
+        self.diagnoses = CodeTree(self._database, "diagnoses", _SPELLINGS[name][0])
+        self.procedures = CodeTree(self._database, "procedures", _SPELLINGS[name][1])
+        self._converted = lru_cache(maxsize=1 << 16)(self._convert)
+
+    def __repr__(self) -> str:
+        return f"<CodeSet {self.name} {self.release}>"
+
+    def tree(self, procedure: bool) -> CodeTree:
+        return self.procedures if procedure else self.diagnoses
+
+    def wordings(self) -> Iterator[Wording]:
+        for text, code, kind, procedure, optional in self._database.scan("wordings", "*"):
+            yield Wording(text, code, kind, bool(procedure), optional)
+
+    def from_icd10cm(self, code: str) -> list[str]:
+        """This code set's equivalents of an ICD-10-CM diagnosis, best first."""
+        return [icd10_diagnosis(code)] if self.name == "icd10cm" else list(self._converted("from", code))
+
+    def to_icd10cm(self, code: str) -> list[str]:
+        """The ICD-10-CM equivalents of one of this code set's diagnoses, best first."""
+        return [icd10_diagnosis(code)] if self.name == "icd10cm" else list(self._converted("to", code))
+
+    def assignable(self, code: str, on: date | None = None, procedure: bool = False) -> bool:
+        """Whether the code is complete and valid on that day, even under a release that is not installed."""
+        if self.name == "icd10cm":
+            valid = medicare.valid_on(code, on or date.today(), procedure)
+            if valid is not None:
+                return valid
+        found = self.tree(procedure).get(code)
+        return found is not None and found.billable
+
+    def successors(self, code: str, on: date | None = None, procedure: bool = False) -> list[str]:
+        """What replaces a code that is retired by that day."""
+        return []
+
+    def _convert(self, direction: str, code: str) -> list[str]:
+        key = bare(code)
+        query = "SELECT targets FROM conversions WHERE direction = ? AND source = ?"
+        for length in range(min(len(key), 7), 2, -1):
+            for (targets,) in self._database.rows(query, direction, key[:length]):
+                return targets.split()
+        return []
+
+
+def open_code_set(name: str = "icd10cm", on: date | None = None) -> CodeSet:
+    """The release in force on that day (by default today): the newest that is not later, else the oldest."""
+    if name not in CODE_SETS:
+        raise InputError(f"There is no code set called {name!r}. Choose from: {', '.join(CODE_SETS)}.")
+    folder = store_folder()
+    parts = _parts(name, (on or date.today()).replace(day=1), folder, stored_names(folder))
+    with _opening:
+        return _open(name, parts, folder)
+
+
+def _release(parts: dict[Kind, Part], *kinds: Kind) -> str:
+    return next(parts[kind].release for kind in kinds if kind in parts)
+
+
+@lru_cache(maxsize=512)
+def _parts(name: str, month: date, *_what_is_stored: object) -> tuple[Part, ...]:
+    return tuple(choose_parts(name, month).values())
+
+
+@lru_cache(maxsize=16)
+def _open(name: str, parts: tuple[Part, ...], _folder: Path) -> CodeSet:
+    return CodeSet(name, {part.kind: part for part in parts})
+
+
+@cache
+def _compiler_digest() -> str:
+    """Versions the caches by the code that writes them, so that an upgrade can never read a stale one."""
+    here = Path(__file__).parent
+    files = [here / "codes.py", *sorted((here / "compiler").glob("*.py"))]
+    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()
