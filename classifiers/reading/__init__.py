@@ -2,7 +2,25 @@
 
 from classifiers.reading.context import Context
 from classifiers.reading.document import Document, context_of, read
+from classifiers.reading.facts import Fact, Facts, facts_of
+from classifiers.reading.findings import Finding, FindingKind, findings_of
 from classifiers.reading.structure import Section, SectionKind, Sentence
 from classifiers.reading.tokens import fold, split
 
-__all__ = ["Context", "Document", "Section", "SectionKind", "Sentence", "context_of", "fold", "read", "split"]
+__all__ = [
+    "Context",
+    "Document",
+    "Fact",
+    "Facts",
+    "Finding",
+    "FindingKind",
+    "Section",
+    "SectionKind",
+    "Sentence",
+    "context_of",
+    "facts_of",
+    "findings_of",
+    "fold",
+    "read",
+    "split",
+]

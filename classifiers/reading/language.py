@@ -24,6 +24,8 @@ class Words(NamedTuple):
     continuing: frozenset[str]
     counted: frozenset[str]
     item_names: frozenset[str]
+    female: frozenset[str]
+    male: frozenset[str]
 
 
 @cache

@@ -43,7 +43,10 @@ def paint(lower: list[str], sentences: list[Sentence], sentence_of: list[int], l
         if not cue.bits or (cue.newborn and not newborn):
             continue
         words = " ".join(lower[first:reached]).replace(" / ", "/").replace(" - ", "-").replace(" ' ", "'")
-        for scope in scopes_of(cue, first, reached, keys, sentence, rules):
+        scopes = scopes_of(cue, first, reached, keys, sentence, rules)
+        if not scopes:  # the ": no" of "Lungs: no rales" was no cue, and must not hide the one inside it
+            reached = first
+        for scope in scopes:
             for index in scope:
                 if cue.bits & _WEIGHTY or not bits[index] & _WEIGHTY:
                     cues[index] = words

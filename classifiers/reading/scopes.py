@@ -29,12 +29,7 @@ def _closes_clause(at: int, keys: list[str], sentence: Sentence, rules: Cues) ->
     if at == sentence.stop:
         return True
     key = keys[at]
-    return (
-        key in _CLOSES
-        or key in rules.conjunctions
-        or key in rules.prepositions
-        or key in rules.subordinators
-    )
+    return key in _CLOSES or key in rules.conjunctions or key in rules.prepositions or key in rules.subordinators
 
 
 def _forward(cue: Cue, first: int, keys: list[str], sentence: Sentence, rules: Cues) -> range:
@@ -56,7 +51,7 @@ def _forward(cue: Cue, first: int, keys: list[str], sentence: Sentence, rules: C
             break
         if key == ",":
             comma = comma or index
-        elif cue.reach == "word" and (key in rules.prepositions or key in rules.conjunctions):
+        elif cue.reach == "word" and (key in rules.prepositions or key in rules.conjunctions - rules.alternatives):
             stop = index
             break
         elif comma and key in rules.conjunctions:

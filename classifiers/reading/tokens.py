@@ -9,9 +9,7 @@ _LETTERS = r"[^\W_]+(?:[\u00ad\u0300-\u036f]+[^\W_]*)*"
 # A decimal comma needs a plain number before it, so that "L4,5" splits and "37,5" does not.
 _TOKEN = re.compile(rf"(?:\d+,(?=\d))*{_LETTERS}(?:(?<=\d)\.(?=\d){_LETTERS})*|\S")
 _INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f\u200b-\u200f\u2060\ufeff\ud800-\udfff]")
-_PLAIN = str.maketrans(
-    {"œ": "oe", "æ": "ae", "\u00ad": ""} | dict.fromkeys("‘’´`", "'") | dict.fromkeys("‐‑‒–—−", "-")
-)
+_PLAIN = str.maketrans({"œ": "oe", "æ": "ae", "\u00ad": ""} | dict.fromkeys("‘’´`", "'") | dict.fromkeys("‐‑‒–—−", "-"))
 _MOST_WORDS = 100_000
 
 

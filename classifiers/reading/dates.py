@@ -1,0 +1,50 @@
+"""Dates as notes write them, normalised to ISO 8601 where they are complete."""
+
+import re
+from collections.abc import Iterator
+from datetime import date
+from functools import cache
+
+from classifiers.reading.language import rules_of
+
+_ISO = r"(?P<year>(?:19|20)\d\d)[-/](?P<month>\d\d?)[-/](?P<day>\d\d?)"
+_NUMERIC = r"(?P<{}>\d\d?)(?P<mark>[-/.])(?P<{}>\d\d?)(?P=mark)(?P<year>(?:19|20)?\d\d)"
+_CENTURY_TURN = 50
+
+
+def dates_in(text: str, language: str) -> Iterator[tuple[int, int, str]]:
+    """Each date's start, end and value: "2024-03-26", "2024-03" without a day, "--03-26" without a year."""
+    patterns, months = _rules(language)
+    matches = [match for pattern in patterns for match in pattern.finditer(text)]
+    reached = 0
+    for match in sorted(matches, key=lambda match: (match.start(), -match.end())):
+        if match.start() >= reached and (value := _value(match.groupdict(), months)):
+            reached = match.end()
+            yield match.start(), match.end(), value
+
+
+def _value(parts: dict[str, str | None], months: dict[str, int]) -> str | None:
+    written_month, written_year = parts["month"] or "", parts.get("year")
+    month = int(written_month) if written_month.isdecimal() else months.get(written_month.casefold(), 0)
+    day = int(parts.get("day") or 1)
+    if month > 12 >= day:  # the other order is the only one possible
+        month, day = day, month
+    year = int(written_year or 2000)
+    if year < 100:
+        year += 2000 if year < _CENTURY_TURN else 1900
+    try:
+        value = date(year, month, day).isoformat()
+    except ValueError:
+        return None
+    if not written_year:
+        return f"-{value[4:]}"
+    return value if parts.get("day") else value[:7]
+
+
+@cache
+def _rules(language: str) -> tuple[list[re.Pattern[str]], dict[str, int]]:
+    rules = rules_of(language, "findings")["dates"]
+    months = {name: number for number, names in enumerate(rules["months"], 1) for name in names.split()}
+    month = f"(?P<month>{'|'.join(sorted(months, key=len, reverse=True))})"
+    patterns = [_ISO, _NUMERIC.format(*rules["order"]), *(form.replace("{month}", month) for form in rules["forms"])]
+    return [re.compile(rf"(?<![\w/.-])(?:{pattern})(?![\w/]|\.\d)", re.IGNORECASE) for pattern in patterns], months
