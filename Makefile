@@ -1,0 +1,34 @@
+PYTHON ?= python3
+VENV ?= .venv
+PORT ?= 8000
+BIN := $(VENV)/bin
+
+.PHONY: run test lint browser-test
+
+run: $(VENV)/.run
+	@exec $(BIN)/python manage.py serve --port $(PORT)
+
+test: $(VENV)/.test
+	$(BIN)/python -m pytest
+
+# mypy loads the Django settings, which must not touch a real data folder.
+lint: $(VENV)/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	CODING_ASSISTANT_HOME=.test_cache $(BIN)/mypy
+	$(BIN)/lint-imports
+
+browser-test: $(VENV)/.dev
+	$(BIN)/python -m pytest tests/browser
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.run: requirements.txt | $(BIN)/pip
+	$(BIN)/pip install --disable-pip-version-check --requirement requirements.txt
+	@touch $@
+
+$(VENV)/.test $(VENV)/.dev: $(VENV)/.%: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --disable-pip-version-check --editable '.[$*]'
+	@touch $@

@@ -1,0 +1,5 @@
+import sys
+
+from coding_assistant.cli import main
+
+sys.exit(main())

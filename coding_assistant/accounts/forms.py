@@ -1,0 +1,46 @@
+from django import forms
+from django.contrib.auth.forms import UsernameField
+from django.core.exceptions import ValidationError
+
+from coding_assistant.accounts.actions import create_user
+from coding_assistant.accounts.models import Role, User
+
+
+def _new_password(label: str, help_text: str = "") -> forms.CharField:
+    widget = forms.PasswordInput(attrs={"autocomplete": "new-password"})
+    return forms.CharField(label=label, help_text=help_text, strip=False, widget=widget)
+
+
+class FirstAdminForm(forms.Form):
+    username = UsernameField(label="User name")
+    password = _new_password("Password", "At least 10 characters.")
+    password_again = _new_password("Password again")
+
+    def clean_password_again(self) -> str:
+        if self.cleaned_data["password_again"] != self.data.get("password"):
+            raise ValidationError("The two passwords differ.")
+        return self.cleaned_data["password_again"]
+
+    def create_user(self) -> User | None:
+        """The new user, or None with the reasons among the form's errors."""
+        if not self.is_valid():
+            return None
+        try:
+            return create_user(
+                username=self.cleaned_data["username"], role=self.role_to_give(), password=self.cleaned_data["password"]
+            )
+        except ValidationError as error:
+            self.add_error(None, error.messages[0])
+            return None
+
+    def role_to_give(self) -> str:
+        return Role.ADMIN
+
+
+class NewUserForm(FirstAdminForm):
+    role = forms.ChoiceField(choices=Role.choices)
+
+    field_order = ["username", "role"]
+
+    def role_to_give(self) -> str:
+        return self.cleaned_data["role"]

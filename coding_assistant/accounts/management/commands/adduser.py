@@ -1,0 +1,43 @@
+import sys
+from argparse import ArgumentParser
+from getpass import getpass
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.core.management import BaseCommand, CommandError
+from django.db import transaction
+
+from coding_assistant.accounts.actions import create_user, issue_token
+from coding_assistant.accounts.models import Role
+from coding_assistant.database import migrate
+
+
+class Command(BaseCommand):
+    help = "Makes a user. Asks for the password, or reads it from standard input."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("name")
+        parser.add_argument("--role", required=True, choices=Role.values)
+        parser.add_argument("--token", action="store_true", help="set no password, and print an API token")
+
+    def handle(self, *_: Any, name: str, role: str, token: bool, **__: Any) -> None:
+        migrate()
+        password = None if token else _read_password()
+        with transaction.atomic():
+            try:
+                user = create_user(username=name, role=role, password=password)
+            except ValidationError as error:
+                raise CommandError(" ".join(error.messages)) from error
+            secret = issue_token(user=user) if token else None
+        self.stderr.write(f"Made the {role} {user}.", style_func=self.style.SUCCESS)
+        if secret:
+            self.stdout.write(secret)
+
+
+def _read_password() -> str:
+    if not sys.stdin.isatty():
+        return sys.stdin.readline().rstrip("\r\n")
+    password = getpass("Password: ")
+    if password != getpass("Password again: "):
+        raise CommandError("The two passwords differ.")
+    return password

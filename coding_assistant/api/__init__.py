@@ -1,0 +1,1 @@
+"""The JSON API. It calls the same actions as the pages."""

@@ -1,0 +1,30 @@
+"""Who is calling the API, and whether their role allows the call."""
+
+from typing import Any
+
+from rest_framework import authentication, exceptions, permissions
+from rest_framework.request import Request
+
+from coding_assistant.accounts.access import may_open
+from coding_assistant.accounts.models import Token, User
+
+
+class TokenAuthentication(authentication.TokenAuthentication):
+    def authenticate_credentials(self, key: str) -> tuple[User, Token]:
+        valid = Token.objects.filter(revoked_at=None, user__is_active=True).select_related("user")
+        token = valid.filter(digest=Token.digest_of(key)).first()
+        if token is None:
+            raise exceptions.AuthenticationFailed("The token is unknown or revoked.")
+        return token.user, token
+
+
+class HasRole(permissions.BasePermission):
+    message = "Your role does not allow this."
+
+    def has_permission(self, request: Request, view: Any) -> bool:
+        return isinstance(request.user, User) and may_open(request.user, view)
+
+
+def caller(request: Request) -> User:
+    assert isinstance(request.user, User)  # HasRole has refused anyone else.
+    return request.user

@@ -1,0 +1,1 @@
+"""Charts, their suggestions and decisions, and the workbench."""

@@ -1,0 +1,48 @@
+from django.db import models
+from django.utils import timezone
+
+from coding_assistant.append_only import AppendOnly
+from coding_assistant.charts.models.charts import Chart
+
+
+class Run(models.Model):
+    """One pass of the engine over a chart. This row, not the message on the queue, is the job."""
+
+    class State(models.TextChoices):
+        QUEUED = "queued"
+        RUNNING = "running"
+        SUCCEEDED = "succeeded"
+        FAILED = "failed"
+
+    chart = models.ForeignKey(Chart, models.CASCADE, related_name="runs")
+    state = models.CharField(max_length=20, choices=State, default=State.QUEUED)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    error = models.TextField(blank=True, help_text="For the coder. Never quotes the document.")
+    created_at = models.DateTimeField(auto_now_add=True)
+    touched_at = models.DateTimeField(default=timezone.now, help_text="When last sent, or last seen being worked on.")
+    finished_at = models.DateTimeField(null=True)
+
+    model_version = models.CharField(max_length=200, blank=True)
+    code_release = models.CharField(max_length=200, blank=True)
+    principal = models.CharField(max_length=20, blank=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["state", "touched_at"])]
+
+
+class Suggestion(AppendOnly):
+    run = models.ForeignKey(Run, models.CASCADE, related_name="suggestions", db_index=False)
+    code = models.CharField(max_length=20)
+    title = models.TextField()
+    is_procedure = models.BooleanField()
+    rank = models.PositiveIntegerField(help_text="From 1, among the diagnoses or among the procedures.")
+    score = models.FloatField()
+    recommended = models.BooleanField()
+    uncertain = models.BooleanField()
+    set_aside = models.TextField(blank=True, help_text="Why it is mentioned but not coded.")
+    reasons = models.JSONField(default=list)
+    evidence = models.JSONField(default=list, help_text="[start, end] pairs in the chart's text, best first.")
+
+    class Meta:
+        ordering = ["is_procedure", "rank"]
+        indexes = [models.Index(fields=["run", "code"])]

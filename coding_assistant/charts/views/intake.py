@@ -1,0 +1,45 @@
+"""Starting a chart."""
+
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from classifiers.errors import InputError
+from classifiers.limits import MAX_CHARACTERS, MAX_FILE_BYTES
+from coding_assistant.accounts.access import CODING_ROLES, SignedInRequest, allow
+from coding_assistant.charts.actions import create_chart
+from coding_assistant.charts.forms import ChartForm
+from coding_assistant.intake.documents import read_submission
+from coding_assistant.intake.samples import samples
+
+
+@allow(CODING_ROLES)
+def new_chart(request: SignedInRequest) -> HttpResponse:
+    form = ChartForm(request.POST, request.FILES) if request.method == "POST" else ChartForm()
+    if form.is_valid():
+        given = form.cleaned_data
+        try:
+            document = read_submission(given["text"] or "", given["file"])
+        except InputError as error:
+            form.add_error(None, str(error))
+        else:
+            return redirect(
+                create_chart(
+                    user=request.user, document=document, policy=given["policy"], discharge_date=given["discharge_date"]
+                )
+            )
+    context = {
+        "form": form,
+        "samples": samples(),
+        "max_characters": MAX_CHARACTERS,
+        "max_file_bytes": MAX_FILE_BYTES,
+    }
+    return render(request, "charts/new.html", context, status=400 if form.errors else 200)
+
+
+@allow(CODING_ROLES)
+@require_POST
+def open_sample(request: SignedInRequest, name: str) -> HttpResponse:
+    if name not in samples():
+        raise Http404
+    return redirect(create_chart(user=request.user, document=samples()[name]))

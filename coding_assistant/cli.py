@@ -1,0 +1,39 @@
+"""The `coding-assistant` command: the engine's commands run without Django, the rest through it."""
+
+import os
+import sys
+
+from classifiers import commands as engine_commands
+
+APP_COMMANDS = {
+    "serve": "run the web server and a worker until stopped",
+    "worker": "run one more worker",
+    "adduser": "make a user, or a user and an API token",
+}
+
+
+def usage() -> str:
+    commands = APP_COMMANDS | dict(engine_commands.COMMANDS)
+    rows = "\n".join(f"  {name:<10}{summary}" for name, summary in commands.items())
+    return (
+        f"usage: coding-assistant COMMAND [options]\n\n{rows}\n\n"
+        "`COMMAND --help` lists its options. Django's own commands, such as changepassword, work too.\n"
+        "All state lives in the folder named by CODING_ASSISTANT_HOME (default: your user data folder)."
+    )
+
+
+def main() -> int:
+    arguments = sys.argv[1:]
+    command = arguments[0] if arguments else "--help"
+    if command in ("-h", "--help"):
+        print(usage())
+        return 0
+    if command in engine_commands.COMMANDS:
+        return engine_commands.main(arguments)
+
+    from django.core.management import execute_from_command_line
+
+    os.umask(0o077)  # The database and the queue are for the owner alone.
+    os.environ["DJANGO_SETTINGS_MODULE"] = "coding_assistant.settings"
+    execute_from_command_line(["coding-assistant", *arguments])
+    return 0

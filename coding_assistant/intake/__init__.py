@@ -1,0 +1,1 @@
+"""Pasted text, files and samples become documents."""

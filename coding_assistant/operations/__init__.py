@@ -1,0 +1,1 @@
+"""Running the installation: the server, the worker and the health check."""

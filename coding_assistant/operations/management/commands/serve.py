@@ -1,0 +1,74 @@
+import signal
+import socket
+from argparse import ArgumentParser
+from contextlib import suppress
+from typing import Any
+
+from classifiers.terminology.search import search
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError
+from django.core.wsgi import get_wsgi_application
+from waitress import create_server
+
+from classifiers.limits import MAX_FILE_BYTES
+from coding_assistant.accounts import first_admin
+from coding_assistant.database import migrate
+from coding_assistant.operations.supervision import SupervisedWorker
+from coding_assistant.registry.serving import code_set_for
+
+HOST = "127.0.0.1"
+THREADS = 8
+
+
+class Command(BaseCommand):
+    help = "Migrates, then runs the web server and a Celery worker until stopped."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--port", type=int, default=8000, help="default: 8000; 0 picks a free one")
+
+    def handle(self, *_: Any, port: int, **__: Any) -> None:
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        with suppress(KeyboardInterrupt), _reserve(port) as listener:
+            self._progress(f"Data folder: {settings.HOME}")
+            migrate()
+            self._progress("Loading the code set and the engine. The first start takes longer.")
+            # Before the worker starts, so that the two do not both build the code set's cache.
+            search(code_set_for(None), "pneumonia")
+            worker = SupervisedWorker()
+            try:
+                worker.wait_until_ready()
+                self._serve(listener)
+            finally:
+                worker.stop()
+        self._progress("Stopped.")
+
+    def _serve(self, listener: socket.socket) -> None:
+        server = create_server(
+            get_wsgi_application(),
+            sockets=[listener],
+            threads=THREADS,
+            ident="",
+            # Files a few times too large still reach the app, which explains the limit.
+            max_request_body_size=4 * MAX_FILE_BYTES,
+        )
+        address = settings.PUBLIC_URL or f"http://{HOST}:{listener.getsockname()[1]}"
+        self.stdout.write(f"Coding Assistant is running at {address}/ (Ctrl-C stops it)")
+        if first_admin.is_needed():
+            self.stdout.write(f"Create the first admin with this one-time link: {address}{first_admin.link_path()}")
+        self.stdout.flush()
+        server.run()
+
+    def _progress(self, message: str) -> None:
+        self.stderr.write(message, style_func=str)
+
+
+def _reserve(port: int) -> socket.socket:
+    """Bound but not listening: a taken port is reported at once, and nobody connects before the app is ready."""
+    listener = socket.socket()
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    try:
+        listener.bind((HOST, port))
+    except (OSError, OverflowError) as error:
+        listener.close()
+        raise CommandError(f"Cannot use port {port}: {error}. Choose another with --port.") from error
+    return listener

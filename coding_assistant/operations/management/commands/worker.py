@@ -1,0 +1,37 @@
+import os
+import threading
+from argparse import SUPPRESS, ArgumentParser
+from typing import Any
+
+from celery.signals import worker_ready
+from django.core.management import BaseCommand
+
+from coding_assistant.celery import app
+from coding_assistant.charts.sweep import sweep_forever
+from coding_assistant.operations.supervision import READY, exit_with_parent
+from coding_assistant.registry.serving import engine_for
+
+
+class Command(BaseCommand):
+    help = "Runs a Celery worker on one core. Start more of them to read more charts at once."
+    requires_system_checks: list[str] = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--supervised", action="store_true", help=SUPPRESS)
+
+    def handle(self, *_: Any, supervised: bool, **__: Any) -> None:
+        if supervised:
+            exit_with_parent()
+        engine_for(None).suggest("Acute pancreatitis.")  # So that the first coder does not wait for it to load.
+
+        def on_ready(**_: Any) -> None:
+            threading.Thread(target=sweep_forever, daemon=True).start()
+            print(READY, flush=True)
+
+        worker_ready.connect(on_ready, weak=False)
+        os.environ.setdefault(
+            "C_FORCE_ROOT", "1"
+        )  # Celery's warning about root is for pickled messages; ours are JSON.
+        # The solo pool keeps the job and its heartbeat in one process, so they die together.
+        options = ["--pool=solo", "--without-gossip", "--without-mingle", "--without-heartbeat"]
+        app.start(["--quiet", "worker", f"--hostname=worker-{os.getpid()}@%h", *options])

@@ -1,0 +1,1 @@
+"""Which engine and which code release serve a chart."""

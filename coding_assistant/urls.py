@@ -1,0 +1,16 @@
+from django.urls import include, path
+
+from coding_assistant import error_pages
+from coding_assistant.operations.health import healthz
+
+urlpatterns = [
+    path("", include("coding_assistant.charts.urls")),
+    path("", include("coding_assistant.accounts.urls")),
+    path("api/v1/", include("coding_assistant.api.urls")),
+    path("healthz", healthz, name="healthz"),
+]
+
+handler400 = error_pages.bad_request
+handler403 = error_pages.forbidden
+handler404 = error_pages.not_found
+handler500 = error_pages.server_error

@@ -1,0 +1,58 @@
+"""What the browser tests and benchmarks all do."""
+
+import os
+import shutil
+
+PASSWORD = "a long pass phrase"
+
+
+def launch(playwright):
+    """The Chromium named by the CHROMIUM variable, or the one on the PATH."""
+    path = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
+    return playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+
+
+def sign_in(page, name):
+    page.goto("/login/")
+    page.get_by_label("User name").fill(name)
+    page.get_by_label("Password").fill(PASSWORD)
+    page.get_by_role("button", name="Sign in").click()
+    page.get_by_role("heading", name="Charts", exact=True).wait_for()
+
+
+def fill_in(page, text):
+    page.goto("/charts/new/")
+    page.get_by_label("Discharge summary").fill(text)
+
+
+def suggest(page):
+    """Submits the form, waits for the suggestions, and returns the chart's id."""
+    page.get_by_role("button", name="Suggest codes").click()
+    page.locator(".code-row").first.wait_for()
+    return int(page.url.split("/")[-2])
+
+
+def paste(page, text):
+    fill_in(page, text)
+    return suggest(page)
+
+
+def inexact_highlights(page, chart):
+    """Compares the page with the API's chart: the codes whose marked characters are not just their evidence."""
+    text, marks = page.evaluate("""() => {
+        let at = 0;
+        const marks = [], article = document.querySelector(".document");
+        for (const node of article.childNodes) {
+            const start = at;
+            at += [...node.textContent].length;
+            if (node.nodeName === "MARK") marks.push([start, at, node.dataset.codes.split(" ")]);
+        }
+        return [article.textContent, marks];
+    }""")
+    assert text == chart["text"]
+    return [
+        found["code"]
+        for found in chart["diagnoses"] + chart["procedures"]
+        if {at for span in found["evidence"] for at in range(span["start"], span["end"])}
+        != {at for start, end, codes in marks if found["code"] in codes for at in range(start, end)}
+    ]

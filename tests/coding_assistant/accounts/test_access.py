@@ -1,0 +1,63 @@
+import re
+
+import pytest
+from django.test import Client
+from django.urls import URLResolver, get_resolver
+
+PUBLIC = {"/login/", "/logout/", "/setup/1/", "/healthz"}
+ADMIN_ONLY = {"/users/"}
+
+
+def every_path(patterns=None, prefix="/"):
+    for pattern in get_resolver().url_patterns if patterns is None else patterns:
+        path = prefix + re.sub(r"<[^>]+>", "1", str(pattern.pattern))
+        yield from every_path(pattern.url_patterns, path) if isinstance(pattern, URLResolver) else [path]
+
+
+GUARDED = sorted(set(every_path()) - PUBLIC)
+
+
+@pytest.mark.parametrize("method", ["get", "post"])
+def test_nobody_gets_anywhere_without_signing_in(client, db, method):
+    for path in GUARDED:
+        response = getattr(client, method)(path)
+        if path.startswith("/api/"):
+            assert response.status_code == 401, path
+        else:
+            assert response.url == f"/login/?next={path}"
+
+
+@pytest.mark.parametrize(
+    ("role", "closed"), [("admin", set()), ("supervisor", ADMIN_ONLY), ("coder", ADMIN_ONLY), ("other", set(GUARDED))]
+)
+def test_each_role_opens_its_own_pages_and_calls(coder, client_for, api_for, role, closed):
+    coder.role = role
+    coder.save()
+    web, api = client_for(coder), api_for(coder)
+    assert {
+        path for path in GUARDED if (api if path.startswith("/api/") else web).get(path).status_code == 403
+    } == closed
+
+
+def test_a_signed_out_htmx_request_is_told_that_nothing_was_saved(client, chart):
+    response = client.post(
+        f"/charts/{chart.pk}/decisions/", {"code": "M10.9", "action": "accept"}, HTTP_HX_REQUEST="true"
+    )
+    assert (response.status_code, "nothing was saved" in response.text) == (401, True)
+
+
+def test_a_decision_needs_the_csrf_token(coder, chart):
+    client = Client(enforce_csrf_checks=True)
+    client.force_login(coder)
+    assert client.post(f"/charts/{chart.pk}/decisions/", {"code": "M10.9", "action": "accept"}).status_code == 403
+    assert not chart.decisions.exists()
+
+
+def test_a_session_does_not_open_the_api(web):
+    assert web.get("/api/v1/charts/").status_code == 401
+
+
+def test_a_deactivated_user_loses_session_and_token(coder, web, api):
+    coder.is_active = False
+    coder.save()
+    assert (web.get("/").status_code, api.get("/api/v1/charts/").status_code) == (302, 401)
