@@ -29,13 +29,19 @@ class Cues:
         self.ends_forward, self.ends_backward = self._ends(rules, "backward"), self._ends(rules, "forward")
         self.newborn: Phrases[bool] = Phrases(self.classes)
         _add(self.newborn, rules["newborn"], True)
+        _add(self.newborn, rules["not_newborn"], False)
         self.conjunctions = word_set(rules["conjunctions"])
         self.alternatives = word_set(rules["alternatives"])
-        self.prepositions = word_set(rules["prepositions"])
-        self.singular = word_set(rules["singular"])
         self.plural = word_set(rules["plural"])
+        self.copulas = self.plural | word_set(rules["singular"])
+        self.observed = word_set(rules["observed"])
+        self.onsets = word_set(rules["onsets"])
         self.adverbs = word_set(rules["adverbs"])
         self.subordinators = word_set(rules["subordinators"])
+        self.closing = self.conjunctions | self.subordinators | word_set(rules["prepositions"])
+        self.opening = self.closing | word_set(rules["determiners"])
+        self.notable = self.closing.union(self.copulas, self.ends_forward.root, "(),", ["<n>"])
+        """The only words at which a forward scope can end."""
 
     def _ends(self, rules: dict[str, Any], other_direction: str) -> Phrases[int]:
         ends: Phrases[int] = Phrases(self.classes)

@@ -6,7 +6,7 @@ from classifiers.errors import InputError
 from classifiers.reading.context import Context, context_from
 from classifiers.reading.language import recognise
 from classifiers.reading.layout import lay_out
-from classifiers.reading.painting import paint
+from classifiers.reading.painting import Painting
 from classifiers.reading.tokens import tokenize
 
 
@@ -22,7 +22,13 @@ class Document:
         self.sentence_of: list[int] = []
         for sentence in self.sentences:
             self.sentence_of += [sentence.index] * (sentence.stop - sentence.first)
-        self._bits, self._cues, self._inner = paint(self.lower, self.sentences, self.sentence_of, self.language)
+        self._painting = painting = Painting(self.lower, self.sentences, self.sentence_of, self.language)
+        self._bits, self._cues, self._inner = painting.bits, painting.cues, painting.inner
+
+    @property
+    def newborn(self) -> range | None:
+        """The tokens which show that the patient is a newborn, if any do."""
+        return self._painting.newborn
 
     def context(self, first: int, stop: int) -> Context:
         """The context of the tokens from `first` up to `stop`.

@@ -1,6 +1,7 @@
 """The facts about the patient that guidelines need."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from classifiers.reading.document import Document
@@ -37,12 +38,13 @@ def facts_of(document: Document) -> Facts:
     for statement in statements_of(document, "fact"):
         if _is_patients(document, statement):
             stated[statement.name].append(statement)
-    # The sentence "the baby was born at noon" also occurs in the mother's chart.
-    ages = stated["age"] or ([] if stated["gravida"] else stated["newborn"])
+    if born := document.newborn:
+        stated["age"].append(Statement("age", 0, born.start, born.stop))
+        stated["gravida"] = stated["para"] = []  # the mother's
     gestations = sorted(stated["gestation"], key=lambda found: _section(document, found) not in _DIAGNOSES)
     sex = _first(stated["sex"], str) or _first(stated["gravida"], lambda _: "female") or _sex_by_pronouns(document)
     return Facts(
-        age_years=_first(ages, float),
+        age_years=_first(stated["age"], float),
         sex=sex,
         bmi=_first(stated["bmi"], float),
         gestation_weeks=_first(gestations, int),
@@ -55,7 +57,7 @@ def facts_of(document: Document) -> Facts:
 def _is_patients(document: Document, statement: Statement) -> bool:
     """Whether the value is the patient's own, and belongs to this stay."""
     context = document.context(statement.first, statement.stop)
-    if statement.name in ("gestation", "birth_weight", "newborn"):  # mother and baby share these
+    if statement.name in ("gestation", "birth_weight"):  # mother and baby share these
         return not context.hypothetical and _section(document, statement) is not SectionKind.FAMILY_HISTORY
     return not (context.family or context.hypothetical)
 
@@ -64,13 +66,13 @@ def _section(document: Document, statement: Statement) -> SectionKind:
     return document.sentences[document.sentence_of[statement.first]].section.kind
 
 
-def _first(statements: list[Statement], convert: Any) -> Fact | None:
+def _first(statements: list[Statement], convert: Callable[[Any], Any]) -> Fact | None:
     return Fact(convert(statements[0].value), statements[0].first, statements[0].stop) if statements else None
 
 
 def _sex_by_pronouns(document: Document) -> Fact | None:
     rules, lower = words_of(document.language), document.lower
-    female, male = (sum(map(pronouns.__contains__, lower)) for pronouns in (rules.female, rules.male))
+    female, male = (sum(map(lower.count, pronouns)) for pronouns in (rules.female, rules.male))
     if max(female, male) <= 2 * min(female, male):
         return None
     sex, pronouns = ("female", rules.female) if female > male else ("male", rules.male)

@@ -44,6 +44,8 @@ class Headings:
         familiar = all(word in self.vocabulary or word[0].isdigit() for word in content)
         if self._subheadings.issuperset(content):
             return Heading(None)
+        if not familiar and self._keys.isdisjoint(content):
+            return None
         # "History of stroke:" and "Medication overdose:" name problems; "Oncologic history:" is a heading.
         if not familiar and content[-1] not in self._keys and self._keys.intersection(content) <= self._ambiguous:
             return None

@@ -1,8 +1,9 @@
 """Walks the lines once and finds the headings, list items and sentence ends in them."""
 
 from bisect import bisect_left
+from itertools import compress, count
 
-from classifiers.reading.headings import Heading, headings_of
+from classifiers.reading.headings import headings_of
 from classifiers.reading.language import words_of
 from classifiers.reading.lines import Line, continues, lines_of, wrap_width
 from classifiers.reading.outline import Outline
@@ -24,7 +25,8 @@ class _Layout:
         self.text, self.tokens = text, tokens
         self.rules, self.headings = words_of(language), headings_of(language)
         self.outline = Outline(text, tokens)
-        self.marks = [index for index, word in enumerate(tokens.lower) if word in _MARKS]
+        self.marks = list(compress(count(), map(_MARKS.__contains__, tokens.lower)))
+        self.colons = False  # whether the last heading had one
 
     def run(self) -> tuple[list[Section], list[Sentence]]:
         lines = lines_of(self.text, self.tokens)
@@ -51,6 +53,7 @@ class _Layout:
             outline.open_item(first, body, line.indented)
         elif colon and self.tokens.words[first][0].isupper() and not (wrapped and colon - first > 3):
             outline.open_label(first, colon, line.paragraph)
+            return colon + 1
         elif not wrapped:
             outline.open_line(first, line.paragraph, entries or (unfinished and not line.paragraph))
         return body
@@ -86,12 +89,17 @@ class _Layout:
         marked = body > line.first and lower[line.first] not in "#*"
         if marked and not (heading.familiar and (capitals or line.paragraph) and (colon or capitals)):
             return None
-        if not colon and not capitals and (lower[end - 1] == "." or heading.kind is None) and not line.paragraph:
+        # A bare "Allergies" directly under "Past history:" is an entry.
+        like_entry = lower[end - 1] == "." or heading.kind is None or (self.colons and end - body == 1)
+        if like_entry and not (colon or capitals or line.paragraph):
             return None
+        self.colons = colon is not None
         stop = min(end + 1, line.stop)
         while stop < line.stop and lower[stop] in "*_,":
             stop += 1
-        self.outline.open_heading(line.first, stop, heading, inline=False, alone=stop == line.stop)
+        self.outline.open_heading(
+            line.first, stop, heading, inline=False, alone=stop == line.stop, paragraph=line.paragraph
+        )
         return stop
 
     def _bare_heading_end(self, first: int, limit: int) -> int:
@@ -136,11 +144,11 @@ class _Layout:
             opens_sentence = start == self.outline.first
             if not (opens_sentence or words[start][0].isupper()) or not words[start][0].isalpha():
                 continue
-            heading: Heading | None = self.headings.classify(tuple(lower[start:colon]))
+            heading = self.headings.classify(tuple(lower[start:colon]))
             capitals = words[start].isupper() and words[colon - 1].upper() == words[colon - 1]
             set_off = opens_sentence or starts[start] - ends[start - 1] > 1
             if heading and (set_off or capitals or words[start].istitle()):
-                self.outline.open_heading(start, colon + 1, heading, inline=True, alone=False)
+                self.outline.open_heading(start, colon + 1, heading, inline=True, alone=False, paragraph=False)
                 return
         if self.outline.first < colon <= self.outline.first + 5 and not self._in_time(colon):
             self.outline.open_inline_label()

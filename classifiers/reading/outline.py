@@ -8,6 +8,8 @@ _BY_PROBLEM = frozenset({SectionKind.COURSE, SectionKind.ASSESSMENT})
 _NARRATIVE = _BY_PROBLEM | {SectionKind.PRESENT_ILLNESS}
 _SUBDIVIDED = _NARRATIVE | {SectionKind.EXAMINATION, SectionKind.REVIEW_OF_SYSTEMS, SectionKind.RESULTS}
 _ASIDES = frozenset({SectionKind.INSTRUCTIONS, SectionKind.RESULTS, SectionKind.EXAMINATION, SectionKind.PATHOLOGY})
+# These hide what they hold from coding, so they must not swallow an unheaded paragraph that follows.
+_SHORT = frozenset({SectionKind.FAMILY_HISTORY, SectionKind.ALLERGIES})
 _FEW_TOKENS = 6
 
 
@@ -18,6 +20,7 @@ class Outline:
         self._sections = [self.section]
         self._sentences: list[Sentence] = []
         self._interrupted: Section | None = None  # resumes after an aside, such as one problem's "Plan:"
+        self._place = -1, 0  # the item and the list number at which it resumes
         self._governing = SectionKind.OTHER  # the last heading's kind that did not depend on an earlier one
         self._mostly_lower = not text.isupper()
         self.first = 0
@@ -43,7 +46,9 @@ class Outline:
         self._sentences.append(Sentence(index, first, stop, self.section, item, self._listed, heading, shouted))
         self.first = stop
 
-    def open_heading(self, first: int, stop: int, heading: Heading, *, inline: bool, alone: bool) -> None:
+    def open_heading(
+        self, first: int, stop: int, heading: Heading, *, inline: bool, alone: bool, paragraph: bool
+    ) -> None:
         self.cut(first)
         if heading.kind is None:
             self._new_item, self._listed, self.marked = True, False, False
@@ -54,8 +59,11 @@ class Outline:
                 self._governing = kind
             lesser = inline or (parent.heading.isupper() and not self._capitals(first, stop))
             aside = parent.kind in _NARRATIVE and not alone and (kind in _ASIDES or kind in LISTS) and lesser
-            aside |= parent.kind in _BY_PROBLEM and self._listed and not alone and kind is SectionKind.INSTRUCTIONS
-            self._open_section(first, kind, self._written(first, stop).strip("#*_=:-.,[] \t"))
+            in_problem = parent.kind in _BY_PROBLEM and (self._interrupted is not None or self._listed)
+            aside |= in_problem and kind is SectionKind.INSTRUCTIONS and (lesser or not alone or not paragraph)
+            if not self._interrupted:
+                self._place = self._item, self.number
+            self._open_section(first, kind, self._written(first, stop).lstrip("0123456789)").strip("#*_=:-.,[] \t"))
             self._interrupted = parent if aside else None
         self.cut(stop, heading=True)
 
@@ -64,7 +72,7 @@ class Outline:
         self.cut(first)
         marker = self._tokens.lower[first:body]
         number = next((int(word) for word in marker if word.isdecimal()), None)
-        if self._interrupted and number != 1 and not self.marked and marker != ["-"]:
+        if "#" in marker or (number and number != self.number + 1):
             self._resume(first)
         # Bullets and letters under a numbered or "#" item are details of that item.
         detail = self.marked and number is None and "#" not in marker and (self.number or indented > self._indented)
@@ -95,6 +103,8 @@ class Outline:
         self.cut(first)
         if paragraph:
             self._resume(first)
+            if self.section.kind in _SHORT and self._item >= 0:
+                self._open_section(first, SectionKind.OTHER, "")
         if paragraph or not self.marked:
             self._new_item, self._listed, self.marked = True, entry, False
 
@@ -106,6 +116,7 @@ class Outline:
         if parent := self._interrupted:
             self._open_section(first, parent.kind, parent.heading)
             self._interrupted, self._governing = None, parent.kind
+            self._item, self.number = self._place
 
     def _open_section(self, first: int, kind: SectionKind, heading: str) -> None:
         start = self._tokens.starts[first] if first else 0
@@ -117,7 +128,7 @@ class Outline:
         self._reset_items()
 
     def _only_abbreviations(self, first: int, stop: int) -> bool:
-        """ "COPD." or "CAD, HTN" in an ordinary document is not shouting."""
+        """In an ordinary document, "COPD." or "CAD, HTN" is not shouting."""
         words = self._tokens.words
         return self._mostly_lower and stop - first <= _FEW_TOKENS and max(map(len, words[first:stop])) <= 4
 

@@ -1,9 +1,18 @@
 """Paints each cue's scope onto the tokens once, so that asking for a context is a look-up."""
 
-from typing import NamedTuple
+from functools import cached_property
 
-from classifiers.reading.context import ALLERGY, FAMILY, HISTORICAL, HYPOTHETICAL, NEGATED, RESOLVED, UNCERTAIN
-from classifiers.reading.cues import Cues, cues_of
+from classifiers.reading.context import (
+    ALLERGY,
+    FAMILY,
+    HISTORICAL,
+    HYPOTHETICAL,
+    NEGATED,
+    REMOTE,
+    RESOLVED,
+    UNCERTAIN,
+)
+from classifiers.reading.cues import Cue, cues_of
 from classifiers.reading.scopes import scopes_of
 from classifiers.reading.structure import SectionKind, Sentence
 
@@ -16,56 +25,73 @@ _DEFAULTS = {
 }
 _WEIGHTY = NEGATED | HYPOTHETICAL | FAMILY | UNCERTAIN | RESOLVED
 _OPENING = 150
+_NEARBY = 10
 
 
-class Paint(NamedTuple):
-    bits: list[int]
-    cues: list[str]
-    inner: dict[int, tuple[int, int, str]]
-    """For a token in the scope of a cue that governs a range it is inside of: its first token, bits and words."""
+class Painting:
+    def __init__(self, lower: list[str], sentences: list[Sentence], sentence_of: list[int], language: str) -> None:
+        self._lower, self._sentences, self._rules = lower, sentences, cues_of(language)
+        self._keys = self._rules.classes.keys.of_each(lower)
+        self.bits, self.cues = [0] * len(lower), [""] * len(lower)
+        self.inner: dict[int, tuple[int, int, str]] = {}
+        """For a token in the scope of a cue that governs a range from inside: the cue's place, bits and words."""
+        for sentence in sentences:
+            if default := _DEFAULTS.get(sentence.section.kind):
+                first, stop = sentence.first, sentence.stop
+                self.bits[first:stop] = [default] * (stop - first)
+                self.cues[first:stop] = [sentence.section.heading.lower()] * (stop - first)
+        cues, reached = self._rules.cues, 0
+        for first in cues.openings(self._keys):
+            sentence = sentences[sentence_of[first]]
+            if first >= reached and (match := cues.match(self._keys, first, sentence.stop)) and not sentence.heading:
+                reached = self._apply(match[0], first, match[1], sentence)
 
+    @cached_property
+    def newborn(self) -> range | None:
+        """The tokens which show that the patient is a newborn, so that "maternal fever" is a relative's."""
+        signs, keys = self._rules.newborn, self._keys
+        for first in signs.openings(keys[:_OPENING]):
+            if match := signs.match(keys, first, len(keys)):
+                return range(first, match[1]) if match[0] else None
+        return None
 
-def paint(lower: list[str], sentences: list[Sentence], sentence_of: list[int], language: str) -> Paint:
-    rules = cues_of(language)
-    keys = list(map(rules.classes.key, lower))
-    canvas = _section_defaults(sentences, len(keys))
-    bits, cues, inner = canvas
-    root, reached, newborn = rules.cues.root, 0, None
-    for first in [index for index, key in enumerate(keys) if key in root]:
-        if first < reached:
-            continue
-        sentence = sentences[sentence_of[first]]
-        if sentence.heading or not (match := rules.cues.match(keys, first, sentence.stop)):
-            continue
-        cue, reached = match
-        if cue.newborn and newborn is None:
-            newborn = _about_newborn(keys, rules)
-        if not cue.bits or (cue.newborn and not newborn):
-            continue
-        words = " ".join(lower[first:reached]).replace(" / ", "/").replace(" - ", "-").replace(" ' ", "'")
-        scopes = scopes_of(cue, first, reached, keys, sentence, rules)
-        if not scopes:  # the ": no" of "Lungs: no rales" was no cue, and must not hide the one inside it
-            reached = first
+    def _apply(self, cue: Cue, first: int, stop: int, sentence: Sentence) -> int:
+        """Paints one cue, and returns the first token at which another may start."""
+        if not cue.bits:
+            return stop
+        if cue.newborn and not self.newborn:
+            return first
+        scopes = scopes_of(cue, first, stop, self._keys, self._clause(first, stop, sentence), self._rules)
+        painted = HISTORICAL if cue.bits == REMOTE and self._still_current(cue, first, stop, sentence) else cue.bits
+        words = " ".join(self._lower[first:stop]).replace(" / ", "/").replace(" ' ", "'").replace(" . ", ".")
+        bits, cues, weighty = self.bits, self.cues, painted & _WEIGHTY
         for scope in scopes:
             for index in scope:
-                if cue.bits & _WEIGHTY or not bits[index] & _WEIGHTY:
+                if weighty or not bits[index] & _WEIGHTY:
                     cues[index] = words
-                bits[index] |= cue.bits
-            if cue.inside and scope.start >= reached:
-                inner.update(dict.fromkeys(scope, (first, cue.bits, words)))
-    return canvas
+                bits[index] |= painted
+            if cue.inside and scope.start >= stop:
+                self.inner.update(dict.fromkeys(scope, (first, painted, words)))
+        return stop if scopes else first  # the ": no" of "Lungs: no rales" must not hide the cue inside it
 
+    def _clause(self, first: int, stop: int, sentence: Sentence) -> Sentence:
+        """A cue that is a whole sentence speaks of the one before: "Sepsis. Ruled out."."""
+        if first == sentence.first > 0 and self._keys[stop : min(stop + 1, sentence.stop)] in ([], ["."]):
+            previous = self._sentences[sentence.index - 1]
+            if not previous.heading and (previous.item == sentence.item or not sentence.listed):
+                return sentence._replace(first=previous.first)
+        return sentence
 
-def _section_defaults(sentences: list[Sentence], length: int) -> Paint:
-    bits, cues = [0] * length, [""] * length
-    for sentence in sentences:
-        if default := _DEFAULTS.get(sentence.section.kind):
-            first, stop = sentence.first, sentence.stop
-            bits[first:stop] = [default] * (stop - first)
-            cues[first:stop] = [sentence.section.heading.lower()] * (stop - first)
-    return Paint(bits, cues, {})
+    def _still_current(self, cue: Cue, first: int, stop: int, sentence: Sentence) -> bool:
+        """Whether a date only says when something began, or falls in the year of the stay."""
+        if cue.direction != "trailing":
+            return False
+        nearby = self._keys[max(sentence.first, first - _NEARBY) : min(sentence.stop, stop + _NEARBY // 2)]
+        return not self._rules.onsets.isdisjoint(nearby) or self._latest_year in self._lower[first:stop]
 
-
-def _about_newborn(keys: list[str], rules: Cues) -> bool:
-    """In a newborn's chart "maternal fever" is a relative's; in the mother's chart it is the patient's."""
-    return any(rules.newborn.match(keys, first, len(keys)) for first in range(min(len(keys), _OPENING)))
+    @cached_property
+    def _latest_year(self) -> str:
+        """The latest year among the dates that have a day, as in "3/14/2024" or "March 14, 2024"."""
+        keys = self._keys
+        dated = (at for at in range(2, len(keys)) if keys[at] == "<year>" and keys[at - 2] == "<n>")
+        return max((self._lower[at] for at in dated if keys[at - 1] == "," or keys[at - 3] in "/-"), default="")

@@ -5,10 +5,10 @@ makes a choice optional. `<name>` stands for any word of that class. Hyphens in 
 """
 
 from collections.abc import Callable, Iterator
-from functools import lru_cache
-from itertools import product
+from itertools import compress, count, product
 from typing import Any, Generic, TypeVar
 
+from classifiers.reading.memo import Memo
 from classifiers.reading.tokens import split
 
 T = TypeVar("T")
@@ -20,7 +20,7 @@ class WordClasses:
 
     def __init__(self, classes: dict[str, str]) -> None:
         self._classes = {word: f"<{name}>" for name, words in classes.items() for word in split(words)}
-        self.key = lru_cache(maxsize=100_000)(self._key)
+        self.keys = Memo(self._key)
 
     def _key(self, word: str) -> str:
         if not word[0].isdigit():
@@ -44,6 +44,15 @@ class Phrases(Generic[T]):
             for key in keys:
                 node = node.setdefault(key, {})
             node[_END] = merge(node[_END], meaning) if merge and _END in node else meaning
+
+    def openings(self, keys: list[str]) -> list[int]:
+        """The places where a phrase may start, judged by two tokens: far fewer than `match` would have to try."""
+        root, following = self.root, [*keys[1:], _END]
+        return [
+            at
+            for at in compress(count(), map(root.__contains__, keys))
+            if following[at] in (node := root[keys[at]]) or _END in node or following[at] == "-"
+        ]
 
     def match(self, keys: list[str], first: int, limit: int) -> tuple[T, int] | None:
         """The meaning and the stop of the longest phrase that starts at `first` and ends by `limit`."""
@@ -70,5 +79,5 @@ class Phrases(Generic[T]):
     def _keys(self, choice: str) -> list[str]:
         keys: list[str] = []
         for part in choice.split("_"):
-            keys += [part] if part.startswith("<") else map(self._classes.key, split(part))
+            keys += [part] if part.startswith("<") else self._classes.keys.of_each(split(part))
         return keys

@@ -31,7 +31,7 @@ def sentence_stop(tokens: Tokens, at: int, rules: Words) -> int | None:
             return None
         dotted = at > 1 and lower[at - 2] == "." and ends[at - 2] == starts[at - 1]
         return stop if not dotted or gap > 1 or lower[stop] in rules.openers else None
-    if before in rules.abbreviations and not (after.istitle() or lower[stop] in rules.openers and after.isupper()):
+    if before in rules.abbreviations and not (after.istitle() or (lower[stop] in rules.openers and after.isupper())):
         return None
     return stop
 
@@ -70,7 +70,9 @@ def inline_marker(tokens: Tokens, closer: int, expected: int, rules: Words) -> i
     if lower[first - 1] in "(#":
         first -= 1
     before = lower[first - 1]
-    if not words[closer + 1][0].isalpha() or before in rules.counted or before in rules.dangling - {",", "and", "y"}:
+    if not (words[closer + 1][0].isalpha() or words[closer + 1] == "?") or before in rules.counted:
+        return None
+    if before != "," and before in rules.dangling:
         return None
     if number == 1 and before in ":.,":
         return first

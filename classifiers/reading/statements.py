@@ -5,13 +5,16 @@ A pattern only runs on the few tokens around one of its trigger words, which kee
 
 import re
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import cache
+from itertools import compress, count
 from typing import NamedTuple
 
 from classifiers.reading.document import Document
 from classifiers.reading.language import rules_of
+from classifiers.reading.memo import Memo
 
-_BEFORE, _AFTER = 9, 13
+_BEFORE, _AFTER = 10, 13
+_LONGEST_WINDOW = 400
 # A pattern's group names its unit. Ages are in years, gestation in weeks, weights in kilograms, heights in centimetres.
 _UNITS = {
     **{"n": 1, "years": 1, "months": 1 / 12, "weeks_old": 7 / 365, "days_old": 1 / 365, "hours_old": 1 / 8760},
@@ -49,7 +52,10 @@ class _Rules:
     def __init__(self, language: str, topic: str) -> None:
         data = rules_of(language, "values")
         self.numbers: dict[str, int] = data["numbers"]
-        macros = data["macros"] | {"spelled": "|".join(sorted(self.numbers, key=len, reverse=True))}
+        # Last first, because a macro may use the ones above it.
+        macros = dict(reversed(data["macros"].items())) | {
+            "spelled": "|".join(sorted(self.numbers, key=len, reverse=True))
+        }
 
         def compiled(pattern: str) -> re.Pattern[str]:
             for name, body in macros.items():
@@ -67,7 +73,7 @@ class _Rules:
             for rule in data[topic]
         ]
         self._any = re.compile("|".join(rule.trigger.pattern for rule in self._rules))
-        self.triggered = lru_cache(maxsize=100_000)(self._triggered)
+        self.triggered = Memo(self._triggered)
 
     def _triggered(self, word: str) -> tuple[_Rule, ...]:
         if len(word) > 24 or not self._any.fullmatch(word):
@@ -82,10 +88,10 @@ def statements_of(document: Document, topic: str) -> Iterator[Statement]:
     """What the text states, in order. `topic` is "fact" or "finding"."""
     rules, lower = _rules_of(document.language, topic), document.lower
     reached: dict[str, int] = {}
-    triggered = list(map(rules.triggered, lower))
-    for at in [index for index, found in enumerate(triggered) if found]:
+    triggered = rules.triggered.of_each(lower)
+    for at in compress(count(), triggered):
         first = max(0, at - _BEFORE)
-        window = " ".join([word[:24] for word in lower[first : at + _AFTER]])
+        window = " ".join(lower[first : at + _AFTER])[:_LONGEST_WINDOW]
         for rule in triggered[at]:
             if at >= reached.get(rule.name, 0) and (statement := _apply(rule, window, first, at, rules.numbers)):
                 reached[rule.name] = statement.stop
