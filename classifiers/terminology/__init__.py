@@ -2,7 +2,35 @@
 
 from classifiers.terminology.code_set import CODE_SETS, CodeSet, open_code_set
 from classifiers.terminology.codes import Axis, Code, Group, Wording
+from classifiers.terminology.download import CDC, download_release
 from classifiers.terminology.notes import CodeRange, Note
+from classifiers.terminology.releases import (
+    Changes,
+    Release,
+    compare_releases,
+    import_release,
+    list_releases,
+    remove_release,
+)
 from classifiers.terminology.tree import CodeTree
 
-__all__ = ["CODE_SETS", "Axis", "Code", "CodeRange", "CodeSet", "CodeTree", "Group", "Note", "Wording", "open_code_set"]
+__all__ = [
+    "CDC",
+    "CODE_SETS",
+    "Axis",
+    "Changes",
+    "Code",
+    "CodeRange",
+    "CodeSet",
+    "CodeTree",
+    "Group",
+    "Note",
+    "Release",
+    "Wording",
+    "compare_releases",
+    "download_release",
+    "import_release",
+    "list_releases",
+    "open_code_set",
+    "remove_release",
+]

@@ -3,14 +3,16 @@
 import sqlite3
 import tempfile
 import threading
+import time
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
 from classifiers.home import home
 
 _BATCH = 5000
+_KEPT_UNUSED_SECONDS = 30 * 24 * 3600
 
 
 class Database:
@@ -39,6 +41,7 @@ def open_cache(name: str, fill: Callable[[sqlite3.Connection], None]) -> Databas
         try:
             database = Database(path)
             database.rows("SELECT count(*) FROM sqlite_master")
+            path.touch()
             return database
         except sqlite3.DatabaseError:
             pass  # Cut short by a full disk or a partial copy: build it again.
@@ -55,3 +58,7 @@ def _build(path: Path, fill: Callable[[sqlite3.Connection], None]) -> None:
             connection.execute("PRAGMA journal_mode = OFF")
             fill(connection)
         draft.replace(path)
+    for other in path.parent.glob("*.sqlite"):
+        with suppress(OSError):
+            if other.stat().st_mtime < time.time() - _KEPT_UNUSED_SECONDS:
+                other.unlink()

@@ -4,20 +4,21 @@ import hashlib
 import sqlite3
 import threading
 from collections.abc import Iterator
-from datetime import date
+from datetime import date, timedelta
 from functools import cache, lru_cache
 from pathlib import Path
 
 from classifiers.errors import InputError
 from classifiers.terminology import medicare
 from classifiers.terminology.cache import open_cache
-from classifiers.terminology.codes import Wording, bare, icd9_diagnosis, icd9_procedure, icd10_diagnosis
+from classifiers.terminology.codes import Code, Wording, bare, icd9_diagnosis, icd9_procedure, icd10_diagnosis
 from classifiers.terminology.compiler import compile_code_set
-from classifiers.terminology.parts import Kind, Part, choose_parts, store_folder, stored_names
+from classifiers.terminology.parts import Kind, Part, choose_parts, first_day, store_folder, stored_names
 from classifiers.terminology.tree import CodeTree
 
 _SPELLINGS = {"icd10cm": (icd10_diagnosis, bare), "icd9cm": (icd9_diagnosis, icd9_procedure)}
 CODE_SETS = tuple(_SPELLINGS)
+_HALF_YEAR = timedelta(days=182)
 _opening = threading.Lock()
 
 
@@ -58,16 +59,40 @@ class CodeSet:
 
     def assignable(self, code: str, on: date | None = None, procedure: bool = False) -> bool:
         """Whether the code is complete and valid on that day, even under a release that is not installed."""
+        day = on or date.today()
         if self.name == "icd10cm":
-            valid = medicare.valid_on(code, on or date.today(), procedure)
-            if valid is not None:
+            # Past Medicare's tables, their last word still beats a release that is older than they are.
+            if day > medicare.last_day() >= first_day(self._release_of(procedure)) + _HALF_YEAR:
+                day = medicare.last_day()
+            if (valid := medicare.valid_on(code, day, procedure)) is not None:
                 return valid
         found = self.tree(procedure).get(code)
         return found is not None and found.billable
 
+    def describe(self, code: str, on: date | None = None, procedure: bool = False) -> Code | None:
+        """Like a tree's `get`, but a valid code that this release lacks is given the title of the code above it."""
+        tree = self.tree(procedure)
+        if (found := tree.get(code)) or not self.assignable(code, on, procedure):
+            return found
+        key = bare(code)
+        above = next(filter(None, (tree.get(key[:length]) for length in range(len(key) - 1, 2, -1))), None)
+        title = f"{above.title if above else 'Valid code'} (exact title not in release {self._release_of(procedure)})"
+        return Code(tree.canonical(key), title, above.code if above else None, billable=True)
+
     def successors(self, code: str, on: date | None = None, procedure: bool = False) -> list[str]:
-        """What replaces a code that is retired by that day."""
-        return []
+        """What replaces a code that is retired by that day. Empty for any other code, and for one merely deleted."""
+        day, key, tree = on or date.today(), bare(code), self.tree(procedure)
+        if self.name != "icd10cm" or self.assignable(key, day, procedure):
+            return []
+        found = tree.get(key)
+        earlier = (date(year, 9, 30) for year in range(medicare.FIRST_DAY.year + 1, day.year + 1))
+        if not (found and found.billable) and not any(medicare.valid_on(key, past, procedure) for past in earlier):
+            return []
+        guesses = [medicare.conversion(key, day, procedure) or "", *([] if procedure else _subdivisions(key))]
+        return sorted({tree.canonical(guess) for guess in guesses if self.assignable(guess, day, procedure)})
+
+    def _release_of(self, procedure: bool) -> str:
+        return self.procedure_release if procedure else self.release
 
     def _convert(self, direction: str, code: str) -> list[str]:
         key = bare(code)
@@ -86,6 +111,13 @@ def open_code_set(name: str = "icd10cm", on: date | None = None) -> CodeSet:
     parts = _parts(name, (on or date.today()).replace(day=1), folder, stored_names(folder))
     with _opening:
         return _open(name, parts, folder)
+
+
+def _subdivisions(key: str) -> list[str]:
+    """The codes that a diagnosis could have been split into: longer ones, or ones that fill in its placeholder."""
+    endings = [first + second for first in "0123456789ABC" for second in ("", *"0123456789A")]
+    filled = [key[:at] + digit + key[at + 1 :] for at in range(3, len(key)) if key[at] == "X" for digit in "0123456789"]
+    return [key + ending for ending in endings if len(key + ending) <= 7] + filled
 
 
 def _release(parts: dict[Kind, Part], *kinds: Kind) -> str:

@@ -3,12 +3,15 @@
 import sqlite3
 from collections.abc import Iterator
 from functools import cache
+from itertools import chain
 
 from classifiers.terminology.codes import Wording
 from classifiers.terminology.compiler.draft import SCHEMA, Draft
 from classifiers.terminology.compiler.gem import Gem
 from classifiers.terminology.compiler.icd9 import read_icd9_diagnoses, read_icd9_procedures
-from classifiers.terminology.compiler.pcs import read_pcs
+from classifiers.terminology.compiler.index import diagnosis_index_wordings, procedure_index_wordings
+from classifiers.terminology.compiler.listings import is_listing
+from classifiers.terminology.compiler.pcs import read_pcs, read_tables
 from classifiers.terminology.compiler.tabular import read_order_file, read_tabular
 from classifiers.terminology.compiler.wordings import distinct, icd9_wordings, pcs_wordings, tabular_wordings
 from classifiers.terminology.parts import Kind, Part
@@ -25,11 +28,25 @@ def compile_code_set(connection: sqlite3.Connection, name: str, parts: dict[Kind
     connection.executemany("INSERT INTO wordings VALUES (?, ?, ?, ?, ?)", wordings)
 
 
+def holds_codes(kind: Kind, content: bytes) -> bool:
+    """Whether a file is fit to be stored: once it is, every later compilation depends on it."""
+    if kind is Kind.TABULAR:
+        codes = read_tabular(content).codes
+        return bool(codes) and all(len(code) >= 3 for code in codes)
+    if kind is Kind.PCS_TABLES:
+        axes = read_tables(content)
+        return any(len(code) == 7 for code in axes) and all(code[:-1] in axes for code in axes if len(code) > 1)
+    if kind in (Kind.ORDER, Kind.PCS_TITLES, Kind.ICD9_DIAGNOSES, Kind.ICD9_PROCEDURES):
+        return is_listing(content)
+    return b"<mainTerm" in content or b"<terms" in content
+
+
 def _write_icd10cm(
     connection: sqlite3.Connection, parts: dict[Kind, Part], icd10: Draft, icd9: Draft
 ) -> Iterator[Wording]:
     icd10.write(connection, "diagnoses")
     yield from tabular_wordings(icd10)
+    yield from diagnosis_index_wordings(parts, icd10)
     gem = Gem(icd10, icd9)
     for wording in icd9_wordings(icd9):
         if code := gem.only_icd10(wording.code):
@@ -38,6 +55,7 @@ def _write_icd10cm(
     pcs = read_pcs(parts[Kind.PCS_TITLES].read(), tables.read() if tables else None)
     pcs.write(connection, "procedures")
     yield from pcs_wordings(pcs)
+    yield from procedure_index_wordings(parts, pcs)
 
 
 def _write_icd9cm(
@@ -48,9 +66,9 @@ def _write_icd9cm(
     gem = Gem(icd10, icd9)
     connection.executemany("INSERT INTO conversions VALUES (?, ?, ?)", gem.conversions())
     only_icd9 = cache(gem.only_icd9)
-    for wording in tabular_wordings(icd10):
+    for wording in chain(tabular_wordings(icd10), diagnosis_index_wordings(parts, icd10)):
         if code := only_icd9(wording.code):
-            yield wording._replace(code=code, kind="gem")
+            yield wording._replace(code=code, kind="index" if wording.kind == "index" else "gem")
     procedures = read_icd9_procedures(parts[Kind.ICD9_PROCEDURES].read())
     procedures.write(connection, "procedures")
     yield from icd9_wordings(procedures, procedure=True)

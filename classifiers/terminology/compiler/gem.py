@@ -63,8 +63,11 @@ class Gem:
 
     def conversions(self) -> Iterator[tuple[str, str, str]]:
         """Direction, source and its targets, best first."""
+        icd10_titles, icd9_titles = (
+            {bare(code.code): code.title for code in draft.codes.values()} for draft in (self._icd10, self._icd9)
+        )
         for code in self._icd10.codes.values():
-            targets = _ranked(self._source(code), self._backward, self._forward)
+            targets = _ranked(self._source(code), self._backward, self._forward, icd9_titles)
             yield "from", bare(code.code), " ".join(map(icd9_diagnosis, targets))
         defaults: dict[str | None, str] = {}
         for code in self._icd10.codes.values():
@@ -72,7 +75,7 @@ class Gem:
                 defaults[code.parent] = code.code
         for source in self._forward:
             current = []
-            for target in map(icd10_diagnosis, _ranked(source, self._forward, self._backward)):
+            for target in map(icd10_diagnosis, _ranked(source, self._forward, self._backward, icd10_titles)):
                 while target in defaults:  # Subdivided since the mapping was published.
                     target = defaults[target]
                 current += [target] if target in self._icd10.codes else []
@@ -99,9 +102,15 @@ def _leads_to(links: dict[str, list[Link]], source: str, target: str) -> bool:
     return any(link.target == target for link in links.get(source, []))
 
 
-def _ranked(source: str, links: dict[str, list[Link]], reverse: dict[str, list[Link]]) -> list[str]:
+def _ranked(
+    source: str, links: dict[str, list[Link]], reverse: dict[str, list[Link]], titles: dict[str, str]
+) -> list[str]:
     def doubt(link: Link) -> tuple[bool, int, bool, bool]:
-        unspecified = link.target.endswith(("9", "0"))
-        return link.approximate, link.choice, not _leads_to(reverse, link.target, source), not unspecified
+        return (
+            link.approximate,
+            link.choice,
+            not _leads_to(reverse, link.target, source),
+            "nspecified" not in titles.get(link.target, ""),
+        )
 
     return list(dict.fromkeys(link.target for link in sorted(links.get(source, []), key=doubt)))

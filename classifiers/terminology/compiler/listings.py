@@ -17,6 +17,13 @@ def read_listing(content: bytes) -> Iterator[tuple[str, str, bool]]:
             yield found["code"], found["title"], True
 
 
+def is_listing(content: bytes) -> bool:
+    """Whether every line is laid out like the first, as it is not in a file that was cut short."""
+    lines = [line for line in content.decode("latin-1").split("\n") if line.strip("\x1a\r ")]
+    layout = ORDER_LINE if lines and ORDER_LINE.match(lines[0]) else PLAIN_LINE
+    return bool(lines) and all(map(layout.match, lines))
+
+
 def shared_title(titles: Sequence[str]) -> str:
     """The words that all the titles have, in the order of the shortest."""
     if len(titles) == 1:

@@ -20,7 +20,7 @@ _EMPTY = {"None", "No Device", "No Qualifier"}
 
 def read_pcs(listing: bytes, tables: bytes | None = None) -> Draft:
     """The tables, where given, say which codes exist and name their axes; titles come from the list where it can."""
-    titles = {code: title for code, title, _ in read_listing(listing) if len(code) == 7}
+    titles = {code: title for code, title, _ in read_listing(listing) if len(code) == 7 and code[0] in SECTIONS}
     _add_prefix_titles(titles)
     axes = read_tables(tables) if tables else _axes_from_titles(titles)
     draft = Draft(axes=dict(sorted(axes.items())))
@@ -98,12 +98,17 @@ def _axes_from_titles(titles: dict[str, str]) -> dict[str, tuple[str, str]]:
             meaning = title
         elif axis == "Approach" and code[4] in APPROACHES:
             meaning = APPROACHES[code[4]]
-        elif code[-1] == "Z" and len(code) > 5:
+        elif code[-1] == "Z" and (len(code) > 5 or title == titles[code[:-1]]):
             meaning = f"No {axis}" if axis in ("Device", "Qualifier") else "None"
         else:
-            meaning = _added_words(title, titles[code[:-1]]) or title
+            meaning = _added_words(title, titles[code[:-1]]) or _only_choice(code, titles)
         axes[code] = (axis, meaning)
     return axes
+
+
+def _only_choice(code: str, titles: dict[str, str]) -> str:
+    """Where a character has no rival, its words are already in the title before it."""
+    return _added_words(titles[code], titles[code[:5]] if len(code) > 5 else titles[code[:3]]) or titles[code]
 
 
 def _added_words(title: str, before: str) -> str:
