@@ -1,0 +1,8 @@
+"""The ICD-10-CM Official Guidelines: `interpret` reads mentions before ranking, and `settle` picks the codes after it."""
+
+from classifiers.guidelines.case import Case
+from classifiers.guidelines.interpretation import interpret
+from classifiers.guidelines.settlement import settle, stands_for
+from classifiers.guidelines.symptoms import explains
+
+__all__ = ["Case", "explains", "interpret", "settle", "stands_for"]

@@ -1,0 +1,145 @@
+"""One document under one policy, and what follows from it about the patient and the stay."""
+
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+
+from classifiers.candidates.mentions import Mention, Source
+from classifiers.guidelines.cues import Cues, Span
+from classifiers.guidelines.marks import BACKGROUND, FINAL
+from classifiers.reading import Document, Facts, SectionKind, facts_of
+from classifiers.results import Policy
+from classifiers.terminology import CodeSet
+
+NEWBORN_YEARS = 29 / 365
+BIRTH_STAY_YEARS = 2 / 365
+CHILDBEARING_YEARS = (9, 64)
+AGE_BANDS = (0, 1, 9, 15, 18, 65)
+_THIS_STAY = FINAL | {SectionKind.COURSE, SectionKind.PROCEDURES}
+
+
+@dataclass
+class Case:
+    document: Document
+    code_set: CodeSet
+    policy: Policy = Policy.INPATIENT
+    discharge_date: date | None = None
+
+    @cached_property
+    def day(self) -> date:
+        return self.discharge_date or date.today()
+
+    @cached_property
+    def is_icd10(self) -> bool:
+        return self.code_set.name == "icd10cm"
+
+    def standard(self, code: str) -> str:
+        """The code as ICD-10-CM, in which the rules are written; empty when it has no equivalent."""
+        return code if self.is_icd10 else next(iter(self.code_set.to_icd10cm(code)), "")
+
+    def local(self, code: str) -> str:
+        """The reverse of `standard`."""
+        return code if self.is_icd10 else next(iter(self.code_set.from_icd10cm(code)), "")
+
+    def computed(self, code: str, first: int, stop: int, reason: str) -> Mention:
+        """A mention that a rule makes from these tokens."""
+        sentence, context = self.cues.sentence(first), self.document.context(first, stop)
+        return Mention(code, first, stop, sentence, context, Source.RULE, reason=reason)
+
+    @cached_property
+    def cues(self) -> Cues:
+        return Cues(self.document)
+
+    @cached_property
+    def facts(self) -> Facts:
+        return facts_of(self.document)
+
+    @cached_property
+    def sections(self) -> frozenset[SectionKind]:
+        return frozenset(section.kind for section in self.document.sections)
+
+    def current(self, cue: str) -> list[Span]:
+        """The cue's places that speak of this stay."""
+        return [span for span in self.cues[cue] if self.cues.holds(span) and not self._is_past(span)]
+
+    def _is_past(self, span: Span) -> bool:
+        kind, context = self.cues.sentence(span[0]).section.kind, self.document.context(*span)
+        just_done = kind in _THIS_STAY and self.cues.is_one("status_post", context.cue)
+        return kind in BACKGROUND or (context.historical and not just_done)
+
+    @cached_property
+    def newborn(self) -> bool:
+        """A mother's summary names her baby too, and a baby's gives its mother's age: the first named is the patient."""
+        age = self.facts.age_years
+        if age and age.value < CHILDBEARING_YEARS[0]:
+            return age.value < NEWBORN_YEARS
+        signs = self.cues["newborn"]
+        if not signs or self.cues["mother"]:
+            return False
+        return not age or signs[0][0] < age.first
+
+    @cached_property
+    def born_here(self) -> bool:
+        if not self.newborn or self.current("born_elsewhere"):
+            return False
+        age = self.facts.age_years
+        is_older = age is not None and BIRTH_STAY_YEARS < age.value < NEWBORN_YEARS
+        return not is_older or bool(self.cues["delivery"])
+
+    @cached_property
+    def age(self) -> float | None:
+        if self.newborn:
+            return 0
+        return self.facts.age_years.value if self.facts.age_years else None
+
+    @cached_property
+    def typical_age(self) -> int | None:
+        """The first year of the patient's band in Medicare's age edits, so that their answers can be remembered."""
+        return None if self.age is None else max(year for year in AGE_BANDS if year <= self.age)
+
+    @cached_property
+    def sex(self) -> str | None:
+        return self.facts.sex.value if self.facts.sex and not (self.newborn or self.cues["mother"]) else None
+
+    @cached_property
+    def _childbearing(self) -> bool:
+        youngest, oldest = CHILDBEARING_YEARS
+        return not self.newborn and (self.age is None or youngest <= self.age <= oldest)
+
+    @cached_property
+    def _pregnancy_signs(self) -> list[Span]:
+        """In order; the patient's own birth doesn't count."""
+        weeks = self.facts.gestation_weeks
+        signs = self.current("pregnancy") + self.current("mother")
+        if weeks and self.cues.holds((weeks.first, weeks.stop)) and not self._is_past((weeks.first, weeks.stop)):
+            signs.append((weeks.first, weeks.stop))
+        return sorted(span for span in signs if not self.cues.between("born", span[0] - 6, span[0]))
+
+    @cached_property
+    def postpartum(self) -> bool:
+        """Admitted after a delivery that took place before this stay."""
+        after = self.current("after_delivery") if self._childbearing else []
+        if not after or self.cues.sentence(after[0][0]).section.kind is SectionKind.INSTRUCTIONS:
+            return False
+        weeks = self.facts.gestation_weeks
+        return weeks is None or after[0][0] < weeks.first
+
+    @cached_property
+    def pregnant(self) -> bool:
+        """Pregnant on admission, whether or not she then delivered."""
+        if not self._childbearing or self.postpartum or not self._pregnancy_signs:
+            return False
+        return self.sex != "male" or bool(self.cues["delivery"])
+
+    @cached_property
+    def delivery(self) -> Span | None:
+        """Where the text says that she delivered during this stay."""
+        for span in self.current("delivery") if self.pregnant else ():
+            sentence = self.cues.sentence(span[0])
+            if not self.cues.between("planned", max(sentence.first, span[0] - 6), span[0]):
+                return span
+        return None
+
+    @property
+    def obstetric(self) -> bool:
+        return self.pregnant or self.postpartum

@@ -1,0 +1,67 @@
+"""Codes that go with others: "code first", "use additional code", and chapter 15's forms."""
+
+from classifiers.candidates.mentions import Candidate, Source
+from classifiers.guidelines.marks import is_solid
+from classifiers.guidelines.patterns import bits, column, first_row, groups_of, rules
+from classifiers.guidelines.sheet import Sheet
+
+
+def add_companions(sheet: Sheet) -> None:
+    if sheet.case.obstetric:
+        _add_obstetric_codes(sheet)
+    callers, needed = column("companions"), column("companions", 1)
+    for row in bits(callers.rows_of_any(sheet.chosen) & ~needed.rows_of_any(sheet.chosen)):
+        if sheet.among(needed, row):
+            continue
+        _, _, default, reason = rules("companions")[row]
+        caller = sheet.among(callers, row)[0]
+        documented = [
+            each for code, each in sheet.offered.items() if needed.rows_of(code) >> row & 1 and _is_sound(each, sheet)
+        ]
+        if documented:
+            best = max(documented, key=lambda each: each.score)
+            best.score = max(best.score, caller.score)
+            sheet.choose(best, reason)
+        elif default:
+            sheet.derive(default, [caller], caller.score, reason)
+
+
+def _is_sound(candidate: Candidate, sheet: Sheet) -> bool:
+    if candidate.set_aside or not sheet.is_assignable(candidate.code):
+        return False
+    return any(is_solid(mention) and not mention.set_aside for mention in candidate.mentions)
+
+
+def _add_obstetric_codes(sheet: Sheet) -> None:
+    """Any condition is presumed to complicate a pregnancy (I.C.15.a.1), and a delivery needs an obstetric code."""
+    for candidate in list(sheet.chosen.values()):
+        row = first_row("pregnancy", candidate.code)
+        if row and row[2] == "beside":
+            reason = "A condition in pregnancy or the puerperium also takes its obstetric code (I.C.15.a.1)."
+            if derived := sheet.derive(row[1], [candidate], candidate.score, reason):
+                derived.lead = max(derived.lead, candidate.lead)
+    outcome = next(
+        (each for code, each in sheet.offered.items() if code.startswith("Z37") and _is_sound(each, sheet)), None
+    )
+    if sheet.case.delivery and outcome and not any(code.startswith("O") for code in sheet.chosen):
+        code = "O82" if sheet.case.current("cesarean") else "O80"
+        sheet.derive(
+            code, [outcome], max(outcome.score, 0.5), "The delivery had no documented complication (I.C.15.n)."
+        )
+
+
+def add_birth(sheet: Sheet) -> None:
+    births = [each for code, each in sheet.offered.items() if code.startswith("Z38") and _is_sound(each, sheet)]
+    for birth in births if sheet.case.born_here else ():
+        if any(mention.reason for mention in birth.mentions):
+            sheet.choose(birth, "Every birth stay has a code for the birth (I.C.16.a.2).")
+
+
+def drop_lone_dependents(sheet: Sheet) -> None:
+    dependents, hosts = column("dependents"), column("dependents", 1)
+    for row in bits(dependents.rows_of_any(sheet.chosen) & ~hosts.rows_of_any(sheet.chosen)):
+        for candidate in sheet.among(dependents, row):
+            sheet.drop(candidate, rules("dependents")[row][2])
+    for candidate in list(sheet.chosen.values()):
+        if "optional" in groups_of(candidate.code) and not any(m.source is Source.LEARNED for m in candidate.mentions):
+            sheet.drop(candidate, "")

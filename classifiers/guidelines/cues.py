@@ -1,0 +1,79 @@
+"""Where a document has the words that the guidelines look for."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from functools import cache
+from typing import Protocol
+
+from classifiers.guidelines.patterns import FOLDER
+from classifiers.lexicon.scanner import Scanner
+from classifiers.lexicon.tables import expand, rows
+from classifiers.reading import Document, Sentence, split
+
+REACH = 40
+"""How many tokens of a sentence count on each side, so that an endless sentence costs no more than a long one."""
+
+Span = tuple[int, int]
+
+
+class Place(Protocol):
+    """A run of tokens, such as a mention."""
+
+    @property
+    def first(self) -> int: ...
+    @property
+    def stop(self) -> int: ...
+
+
+@cache
+def cue_names(language: str) -> dict[str, set[str]]:
+    """The cues that each wording stands for. A language without a file has none."""
+    path = FOLDER / language / "cues.txt"
+    names: dict[str, set[str]] = defaultdict(set)
+    for name, wordings in rows(path) if path.exists() else ():
+        for wording in expand(wordings):
+            names[" ".join(split(wording))].add(name)
+    return dict(names)
+
+
+@cache
+def _scanner(language: str) -> Scanner[set[str]]:
+    return Scanner(cue_names(language))
+
+
+class Cues:
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self._spans: dict[str, list[Span]] = {}
+        for names, first, stop in _scanner(document.language).scan(document):
+            for name in names:
+                self._spans.setdefault(name, []).append((first, stop))
+
+    def __getitem__(self, name: str) -> list[Span]:
+        return self._spans.get(name, [])
+
+    def sentence(self, token: int) -> Sentence:
+        return self._document.sentences[self._document.sentence_of[token]]
+
+    def between(self, name: str, first: int, stop: int) -> list[Span]:
+        """The cues that start among these tokens."""
+        spans = self._spans.get(name)
+        return spans[bisect_left(spans, (first,)) : bisect_left(spans, (stop,))] if spans else []
+
+    def near(self, name: str, place: Place, before: int = REACH, after: int = REACH) -> list[Span]:
+        """The cues that start in the place or so many tokens around it, within its sentence."""
+        if name not in self._spans:
+            return []
+        sentence = self.sentence(place.first)
+        return self.between(name, max(sentence.first, place.first - before), min(sentence.stop, place.stop + after))
+
+    def holds(self, span: Span) -> bool:
+        """Whether a cue is neither denied, nor imagined, nor about someone else."""
+        context = self._document.context(*span)
+        return not (context.negated or context.hypothetical or context.family)
+
+    def affirmed(self, name: str, place: Place, before: int = REACH, after: int = REACH) -> bool:
+        return any(map(self.holds, self.near(name, place, before, after)))
+
+    def is_one(self, name: str, words: str) -> bool:
+        return name in cue_names(self._document.language).get(" ".join(split(words)), ())

@@ -1,0 +1,138 @@
+"""Conditions worded as the past: still active, now a personal history, or over and not coded."""
+
+from functools import cached_property, lru_cache
+
+from classifiers.candidates.mentions import Mention
+from classifiers.guidelines.marks import PAST, Ruling, is_affirmed, is_final
+from classifiers.guidelines.patterns import MEMO, first_row, groups_of
+from classifiers.guidelines.record import Record
+from classifiers.lexicon import Course, entry_for
+from classifiers.reading import SectionKind
+
+_OVER = "It is in the past, and no longer present."
+
+
+@lru_cache(MEMO)
+def past_code(code: str) -> str:
+    """The history code that an ICD-10-CM code becomes, or nothing."""
+    entry, row = entry_for(code), first_row("personal_history", code)
+    if entry and entry.past and (code.startswith(entry.code) or not row):
+        return entry.past
+    return row[1] if row else ""
+
+
+@lru_cache(MEMO)
+def course_of(code: str) -> Course:
+    if entry := entry_for(code):
+        return entry.course
+    if "symptom" in groups_of(code):
+        return Course.SYMPTOM
+    return Course.CHRONIC if code[:1] in "EFGQ" else Course.ACUTE
+
+
+class History:
+    def __init__(self, record: Record) -> None:
+        self.record, self.case, self.cues = record, record.case, record.case.cues
+
+    def ruling(self, mention: Mention, code: str) -> Ruling | None:
+        groups = groups_of(code)
+        if "habit" in groups:
+            return self._habit(mention, code)
+        if "cancer" in groups:
+            return self._cancer(mention, code, groups)
+        if not mention.context.historical or "old_by_nature" in groups:
+            return None
+        course, past = course_of(code), past_code(code)
+        if "curable" in groups and self.cues.near("operated", mention, 3, 6) and not is_final(mention):
+            return Ruling("It was treated by an earlier operation.", past)
+        if course is Course.ACUTE:
+            return None if self._is_this_episode(mention, groups) else Ruling(_OVER, past)
+        if course is not Course.STATUS and self._is_long_past(mention) and (past or course is Course.SYMPTOM):
+            return Ruling(_OVER, past)
+        return Ruling(_OVER, past) if past and course is Course.SYMPTOM and self._is_filed(mention) else None
+
+    def _is_long_past(self, mention: Mention) -> bool:
+        """ "Status post" may be yesterday."""
+        return mention.context.remote and not self.cues.is_one("status_post", mention.context.cue)
+
+    def _is_filed(self, mention: Mention) -> bool:
+        return mention.sentence.section.kind in PAST
+
+    def _is_this_episode(self, mention: Mention, groups: frozenset[str]) -> bool:
+        """Dictation says "history of" and "status post" for the present illness too."""
+        if "recent_infarct" in groups and self.cues.near("within_four_weeks", mention, 6, 6):
+            return True
+        if self._is_long_past(mention) or self._is_filed(mention):
+            return False
+        if mention.code[:3] in self.record.present:
+            # A new stroke and an earlier one are both reported, so only the loosest wording is the same episode.
+            return mention.context.remote or not past_code(self.case.standard(mention.code))
+        sentence = mention.sentence
+        heads_the_list = is_final(mention) and (sentence.item == 0 or sentence.section.kind is SectionKind.PRINCIPAL)
+        return (
+            heads_the_list and mention.first - sentence.first <= 4 and not past_code(self.case.standard(mention.code))
+        )
+
+    def _habit(self, mention: Mention, code: str) -> Ruling | None:
+        past = past_code(code)
+        if not past or past == code or self.cues.affirmed("current", mention, 8, 10):
+            return None
+        is_tobacco, context = past.startswith("Z"), mention.context
+        given_up = self.cues.affirmed("former", mention, 8, 14) or (is_tobacco and context.resolved)
+        if given_up or self._is_long_past(mention):
+            return Ruling("The patient has given it up.", past)
+        if is_tobacco and self._has_quit:
+            return Ruling("The patient has given it up.", past)
+        said_of_the_past = context.historical and context.cue != mention.sentence.section.heading.lower()
+        if is_tobacco and said_of_the_past and not self._smokes_now:
+            return Ruling("Only a history of it is documented.", past)
+        return None
+
+    @cached_property
+    def _smokes_now(self) -> bool:
+        return any(
+            self.cues.affirmed("current", mention, 8, 10) or not mention.context.historical
+            for mention in self._tobacco
+            if mention.code != self.case.local("Z87.891") and not self.cues.affirmed("former", mention, 8, 14)
+        )
+
+    @cached_property
+    def _has_quit(self) -> bool:
+        """As in "Smoked a pack a day for 30 years. Quit in 2001." """
+        for mention in self._tobacco:
+            follows = self.cues.between("former", mention.stop, mention.sentence.stop + 4)
+            if mention.code == self.case.local("Z87.891") or any(map(self.cues.holds, follows)):
+                return not any(self.cues.affirmed("current", other, 8, 10) for other in self._tobacco)
+        return False
+
+    @cached_property
+    def _tobacco(self) -> list[Mention]:
+        codes = ("F17", "Z72.0", "Z87.891")
+        return [m for m in self.record.solid if is_affirmed(m) and self.case.standard(m.code).startswith(codes)]
+
+    def _cancer(self, mention: Mention, code: str, groups: frozenset[str]) -> Ruling | None:
+        """A cancer is history once it is removed and no longer treated (I.C.2.d, I.C.2.m)."""
+        cured = bool(self.cues.near("cured", mention, 6, 20))
+        if not (cured or mention.context.historical) or self.cues.affirmed("under_treatment", mention, 4, 16):
+            return None
+        removed = bool(self.cues.near("operated", mention, 6, 10))
+        if not cured:
+            if "metastasis" in groups or mention.code[:3] in self._active_cancers:
+                return None
+            if not removed and (course_of(code) is Course.CHRONIC or self.cues.affirmed("spread", mention, 3, 6)):
+                return None
+        elif course_of(code) is Course.CHRONIC:
+            return None
+        return Ruling(
+            "The cancer was treated in the past, and no current disease or treatment is documented.", past_code(code)
+        )
+
+    @cached_property
+    def _active_cancers(self) -> set[str]:
+        stated = {
+            category
+            for category, mentions in self.record.present.items()
+            if any(not self.cues.near("cured", mention, 6, 20) for mention in mentions)
+        }
+        treated = (m for m in self.record.solid if is_affirmed(m) and self.cues.affirmed("under_treatment", m, 4, 16))
+        return stated | {mention.code[:3] for mention in treated}

@@ -1,0 +1,62 @@
+"""Whether the provider breaks a link that the classification presumes (I.A.15)."""
+
+from classifiers.candidates.mentions import Candidate, Mention
+from classifiers.guidelines.patterns import groups_of
+from classifiers.guidelines.sheet import Sheet, support
+
+CAUSE_GAP = 6
+CAUSE_LENGTH = 12
+NAME_GAP = 4
+_TOPICS = frozenset({"hypertension", "diabetes"})
+
+
+def is_unlinked(effect: Candidate, causes: list[Candidate], sheet: Sheet) -> bool:
+    """Whether the effect is called unrelated to the presumed cause, or is only ever put down to something else."""
+    cues = sheet.case.cues
+    if not (cues["cause"] or cues["unrelated"]):
+        return False
+    link = _Link(causes, sheet)
+    mentions = [mention for mention in effect.mentions if mention.fit.coverage >= 1]
+    if any(map(link.is_denied, mentions)):
+        return True
+    verdicts = {link.is_stated_cause(mention) for mention in support(effect)}
+    return False in verdicts and True not in verdicts
+
+
+class _Link:
+    def __init__(self, causes: list[Candidate], sheet: Sheet) -> None:
+        self.sheet, self.cues = sheet, sheet.case.cues
+        self.tokens = {mention.stop - 1 for cause in causes for mention in cause.mentions}
+        self.topics = _TOPICS & groups_of(causes[0].code)
+
+    def _is_named(self, first: int, stop: int) -> bool:
+        return not self.tokens.isdisjoint(range(first, stop)) or any(
+            self.cues.between(topic, first, stop) for topic in self.topics
+        )
+
+    def is_denied(self, mention: Mention) -> bool:
+        sentence = mention.sentence
+        for first, stop in self.cues.near("unrelated", mention):
+            if self._is_named(first, min(stop + NAME_GAP, sentence.stop)):
+                return True
+            if 0 <= mention.first - stop < NAME_GAP and self._is_named(
+                max(first - CAUSE_LENGTH, sentence.first), first
+            ):
+                return True
+        return False
+
+    def is_stated_cause(self, mention: Mention) -> bool | None:
+        """Whether the cause given right after the mention is the presumed one; None if none is given."""
+        cues = self.cues
+        for first, stop in cues.between("cause", mention.stop, min(mention.stop + CAUSE_GAP, mention.sentence.stop)):
+            if any(other.code[:3] != mention.code[:3] for other in self.sheet.record.between(mention.stop, first)):
+                return None
+            end = min(stop + CAUSE_LENGTH, mention.sentence.stop)
+            if self._is_named(stop, end):
+                return True
+            flares = any(cues.near(cue, mention, 5, first - mention.stop) for cue in ("acute", "exacerbation"))
+            if flares and "flaring" in groups_of(mention.code):
+                return None
+            is_vague = stop - first == 1 and not self.sheet.record.between(stop, min(stop + NAME_GAP, end))
+            return None if is_vague or cues.between("trigger", stop, end) else False
+        return None

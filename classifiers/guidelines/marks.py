@@ -1,0 +1,34 @@
+"""Small questions about a mention that every rule asks."""
+
+from typing import NamedTuple
+
+from classifiers.candidates.mentions import Mention
+from classifiers.reading import SectionKind
+
+FINAL = frozenset({SectionKind.PRINCIPAL, SectionKind.DIAGNOSES, SectionKind.SECONDARY, SectionKind.ASSESSMENT})
+"""Where the provider says what the patient had, in the end."""
+PAST = frozenset({SectionKind.PAST_HISTORY, SectionKind.SURGICAL_HISTORY})
+BACKGROUND = PAST | {SectionKind.SOCIAL_HISTORY, SectionKind.FAMILY_HISTORY, SectionKind.ALLERGIES}
+
+
+class Ruling(NamedTuple):
+    """Why a mention doesn't support its code, and the ICD-10-CM code that it supports in its place, if any."""
+
+    reason: str
+    instead: str = ""
+
+
+def is_solid(mention: Mention) -> bool:
+    """Whether the words surely mean this code, so that a rule may build on it."""
+    fit = mention.fit
+    return fit.coverage >= 1 and not (fit.covered or fit.contested or fit.outranked)
+
+
+def is_affirmed(mention: Mention) -> bool:
+    """Whether it is said of the patient, now or in the past."""
+    context = mention.context
+    return not ((context.negated and not context.resolved) or context.hypothetical or context.family or context.allergy)
+
+
+def is_final(mention: Mention) -> bool:
+    return mention.sentence.section.kind in FINAL

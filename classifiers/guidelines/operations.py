@@ -1,0 +1,100 @@
+"""When an operation took place: an earlier one is a status code, this stay's a procedure code, a planned one neither."""
+
+from enum import Enum, auto
+from functools import cached_property
+
+from classifiers.candidates.mentions import Mention
+from classifiers.guidelines.marks import BACKGROUND, Ruling, is_affirmed, is_final, is_solid
+from classifiers.guidelines.patterns import groups_of
+from classifiers.guidelines.record import Record
+from classifiers.reading import SectionKind
+
+_NARRATIVE = frozenset({SectionKind.PRESENT_ILLNESS, SectionKind.OTHER, SectionKind.ADMISSION, SectionKind.COMPLAINT})
+
+
+class When(Enum):
+    BEFORE = auto()
+    NOW = auto()
+    NEVER = auto()
+    UNSAID = auto()
+
+
+class Operations:
+    def __init__(self, record: Record) -> None:
+        self.record, self.case, self.cues = record, record.case, record.case.cues
+
+    def procedure_ruling(self, mention: Mention) -> Ruling | None:
+        if not is_affirmed(mention):
+            return Ruling("It is denied, only a possibility, or someone else's.")
+        when = self._when(mention)
+        if when is When.NEVER:
+            return Ruling("It was only planned, considered or declined.")
+        is_earlier = when is When.BEFORE or (when is When.UNSAID and mention.context.historical)
+        if is_earlier and (when is When.BEFORE or _kind(mention) not in self._done_now):
+            return Ruling("It was done before this stay.")
+        return None
+
+    def status_ruling(self, mention: Mention) -> Ruling | None:
+        when = self._when(mention)
+        if when is When.NEVER:
+            return Ruling("The operation was only planned, considered or declined.")
+        if when is When.NOW or (when is When.UNSAID and _kind(mention) in self._done_now):
+            return Ruling("The operation belongs to this stay, so it is a procedure and not yet a status.")
+        return None
+
+    def _when(self, mention: Mention) -> When:
+        context, kind = mention.context, mention.sentence.section.kind
+        status_post = context.historical and self.cues.is_one("status_post", context.cue)
+        if kind in BACKGROUND or (context.historical and not status_post):
+            return When.BEFORE
+        if kind is SectionKind.PROCEDURES:
+            return When.NOW
+        if not status_post:
+            performed = self.cues.near("performed", mention, 14, 6)
+            if self.cues.near("declined", mention, 6, 5):
+                return When.NEVER
+            planned = self.cues.near("planned", mention, 6, 4)
+            if planned and not any(first > planned[0][0] or first >= mention.stop for first, _ in performed):
+                return When.NEVER
+            if context.uncertain:
+                return When.NEVER
+            narrates_the_stay = kind in _NARRATIVE and SectionKind.COURSE not in self.case.sections
+            if performed and (kind is SectionKind.COURSE or is_final(mention) or narrates_the_stay):
+                return When.NOW
+        return When.UNSAID
+
+    @cached_property
+    def _done_now(self) -> set[str]:
+        """The kinds of operation that this stay included. A status code and a procedure on the same words are one."""
+        by_words: dict[int, set[str]] = {}
+        now, before, heading = set(), set(), set()
+        for mention in self.record.mentions:
+            is_operation = mention.procedure or "operation_status" in groups_of(self.case.standard(mention.code))
+            if not (is_operation and is_affirmed(mention) and mention.fit.coverage >= 1):
+                continue
+            kinds = by_words.setdefault(mention.stop, set())
+            if is_solid(mention) or not mention.procedure:
+                kinds.add(_kind(mention))
+            when = self._when(mention)
+            if when is When.NOW:
+                now.add(mention.stop)
+            elif when is When.BEFORE:
+                before.add(_kind(mention))
+            elif when is When.UNSAID and self._treats_the_first_diagnosis(mention):
+                heading.add(mention.stop)
+        now |= {stop for stop in heading if before.isdisjoint(by_words[stop])}
+        done = set().union(*(by_words[stop] for stop in now))
+        return done.union(*(kinds for kinds in by_words.values() if kinds & done))
+
+    def _treats_the_first_diagnosis(self, mention: Mention) -> bool:
+        """As in "1. Acute cholecystitis, status post cholecystectomy", with no word of it in the history."""
+        sentence = mention.sentence
+        if sentence.section.kind not in (SectionKind.PRINCIPAL, SectionKind.DIAGNOSES) or sentence.item > 0:
+            return False
+        earlier = self.record.between(max(sentence.first, mention.first - 12), mention.first)
+        return any("surgical" in groups_of(self.case.standard(other.code)) for other in earlier)
+
+
+def _kind(mention: Mention) -> str:
+    """A procedure is known by its body system, root operation and body part; a status by its code without the side."""
+    return mention.code[:4] if mention.procedure else mention.code[:6]

@@ -1,0 +1,91 @@
+"""Findings that the patient doesn't have: denied, imagined, a relative's, an allergy's, doubted or ruled out."""
+
+from functools import cached_property
+
+from classifiers.candidates.mentions import Mention
+from classifiers.guidelines.marks import BACKGROUND, FINAL, Ruling, is_final
+from classifiers.guidelines.patterns import first_row, groups_of
+from classifiers.guidelines.record import Record
+from classifiers.reading import SectionKind
+from classifiers.results import Policy
+
+_WORKUP = frozenset({SectionKind.ADMISSION, SectionKind.COMPLAINT, SectionKind.PRESENT_ILLNESS, SectionKind.RESULTS})
+_CONCLUDING = FINAL | {SectionKind.COURSE, SectionKind.OTHER, SectionKind.RESULTS, SectionKind.PATHOLOGY}
+
+
+class Presence:
+    def __init__(self, record: Record) -> None:
+        self.record, self.case = record, record.case
+
+    def ruling(self, mention: Mention, code: str) -> Ruling | None:
+        context, groups = mention.context, groups_of(code)
+        if context.negated and not context.resolved:
+            return Ruling(f"It is denied{_quoted(mention)}.")
+        if context.hypothetical:
+            return Ruling(f"It is only a possibility to watch for or prevent{_quoted(mention)}.")
+        if context.family and "family_history" not in groups:
+            row = None if self.case.newborn else first_row("family_history", code)
+            return Ruling("It is a relative's condition, not the patient's.", row[1] if row else "")
+        if context.allergy and "allergy_status" not in groups:
+            return Ruling("It is listed as an allergic reaction, not as a condition of this stay.")
+        if context.uncertain and (ruling := self._doubt(mention, groups)):
+            return ruling
+        if self._ruled_out and self._is_ruled_out(mention):
+            return Ruling("It was ruled out during the stay.")
+        if self.case.cues.near("unrelated", mention, 0, 0) and mention.fit.gaps:
+            return Ruling("The provider says that the two conditions are unrelated.")
+        return None
+
+    def _doubt(self, mention: Mention, groups: frozenset[str]) -> Ruling | None:
+        if self.case.policy is Policy.OUTPATIENT:
+            return Ruling(f"It is uncertain{_quoted(mention)}, and outpatient rules code only what is known (IV.H).")
+        if "confirmed_only" in groups:
+            return Ruling(f"It is uncertain{_quoted(mention)}, and this diagnosis is coded only when confirmed.")
+        concluded = not self.case.sections.isdisjoint(FINAL)
+        if concluded and mention.sentence.section.kind in _WORKUP and mention.code[:3] not in self._concluded:
+            return Ruling("It was only suspected during the workup, and not at discharge (II.H).")
+        return None
+
+    @cached_property
+    def _concluded(self) -> set[str]:
+        """The categories that the course or the final diagnoses uphold."""
+        return {
+            category
+            for category, mentions in self.record.present.items()
+            if any(is_final(mention) or mention.sentence.section.kind is SectionKind.COURSE for mention in mentions)
+        }
+
+    @cached_property
+    def _ruled_out(self) -> dict[str, tuple[int, int]]:
+        """By category: the tokens before which a suspicion, and before which any statement, is overturned."""
+        found: dict[str, tuple[int, int]] = {}
+        for mention in self.record.solid:
+            context, category = mention.context, mention.code[:3]
+            if not context.negated or context.resolved or context.historical or context.family:
+                continue
+            if mention.sentence.section.kind not in _CONCLUDING or "symptom" in groups_of(
+                self.case.standard(mention.code)
+            ):
+                continue
+            limit = len(self.case.document.lower) if is_final(mention) else mention.sentence.first
+            outright = bool(self.case.cues.near("ruled_out", mention, 6, 8))
+            suspected, stated = found.get(category, (0, 0))
+            found[category] = max(suspected, limit), max(stated, limit if outright else 0)
+        return {category: limits for category, limits in found.items() if not self._is_upheld(category, limits[0])}
+
+    def _is_upheld(self, category: str, denied_at: int) -> bool:
+        return any(
+            is_final(mention) or (mention.first > denied_at and not mention.context.uncertain)
+            for mention in self.record.present.get(category, ())
+        )
+
+    def _is_ruled_out(self, mention: Mention) -> bool:
+        kind, limits = mention.sentence.section.kind, self._ruled_out.get(mention.code[:3])
+        if limits is None or mention.context.historical or kind in BACKGROUND:
+            return False
+        is_suspicion = mention.context.uncertain or kind is SectionKind.ADMISSION
+        return mention.first < limits[0 if is_suspicion else 1]
+
+
+def _quoted(mention: Mention) -> str:
+    return f' ("{mention.context.cue}")' if mention.context.cue else ""

@@ -1,0 +1,104 @@
+"""Codes that others make redundant: the less specific, the rest of a one-of family, and Excludes1."""
+
+from functools import cache, lru_cache
+from itertools import combinations, permutations
+
+from classifiers.candidates.mentions import Candidate
+from classifiers.guidelines.completion import openness
+from classifiers.guidelines.history import course_of, past_code
+from classifiers.guidelines.marks import is_final
+from classifiers.guidelines.patterns import MEMO, Column, bits, column, groups_of, rules
+from classifiers.guidelines.sheet import Sheet, support
+from classifiers.lexicon import Course
+from classifiers.terminology import CodeTree
+
+
+@lru_cache(MEMO)
+def _open_places(tree: CodeTree, code: str) -> frozenset[int]:
+    """The positions at which the code says "unspecified"."""
+    found = tree.get(code)
+    lineage = [each for each in (found, *tree.ancestors(code)) if each and not each.extended]
+    return frozenset(
+        len(child.code) - 1
+        for child, parent in zip(lineage, lineage[1:], strict=False)
+        if child.code[-1] in "09" and (openness(child, parent) or "nspecified" in child.title.rpartition(",")[2])
+    )
+
+
+@lru_cache(MEMO)
+def generalises(tree: CodeTree, vague: str, exact: str) -> bool:
+    """Whether the first code is the second with something left unspecified: C34.90 and C34.91 for C34.11."""
+    if vague == exact or vague[:3] != exact[:3] or "distinct" in groups_of(vague):
+        return False
+    found = tree.get(vague)
+    stem = found.parent if found and found.extended and found.parent else vague
+    if exact.startswith(stem):
+        return stem == vague
+    places = _open_places(tree, vague)
+    return all(at in places or letter == exact[at : at + 1] for at, letter in enumerate(stem))
+
+
+def drop_unspecified(sheet: Sheet) -> None:
+    tree = sheet.case.code_set.diagnoses
+    by_category: dict[str, list[Candidate]] = {}
+    for code, candidate in sheet.chosen.items():
+        by_category.setdefault(code[:3], []).append(candidate)
+    for relatives in by_category.values():
+        for vague, exact in permutations(relatives, 2):
+            if vague.recommended and exact.recommended and generalises(tree, vague.code, exact.code):
+                sheet.drop(vague, "A more specific code is documented.", exact)
+
+
+def drop_overridden(sheet: Sheet) -> None:
+    losers, winners = column("overrides"), column("overrides", 1)
+    for row in bits(losers.rows_of_any(sheet.chosen) & winners.rows_of_any(sheet.chosen)):
+        _, _, kind, reason = rules("overrides")[row]
+        for loser in sheet.among(losers, row):
+            winner = next((each for each in sheet.among(winners, row) if each is not loser), None)
+            if winner and _gives_way(loser, winner, kind):
+                sheet.drop(loser, reason, winner)
+    for candidate in list(sheet.chosen.values()):
+        if "primary_cancer" in groups_of(candidate.code) and (history := sheet.chosen.get(past_code(candidate.code))):
+            sheet.drop(history, "The cancer is current, so it is not history (I.C.2.m).", candidate)
+
+
+def _gives_way(loser: Candidate, winner: Candidate, kind: str) -> bool:
+    if kind == "nested":
+        tokens = {token for mention in support(winner) for token in range(mention.first, mention.stop)}
+        return all(not tokens.isdisjoint(range(mention.first, mention.stop)) for mention in support(loser))
+    return kind != "unlisted" or not any(map(is_final, support(loser)))
+
+
+@cache
+def _families() -> tuple[Column, list[tuple[int, str, str]]]:
+    """One row a member, with its family, the family's way to pick, and the reason."""
+    members = [(cell, (family, *row[1:])) for family, row in enumerate(rules("families")) for cell in row[0].split(">")]
+    return Column(cell for cell, _ in members), [(family, pick, reason) for _, (family, pick, reason) in members]
+
+
+def keep_one_of_each_family(sheet: Sheet) -> None:
+    members, details = _families()
+    present: dict[tuple[int, str, str], list[int]] = {}
+    for row in bits(members.rows_of_any(sheet.chosen)):
+        present.setdefault(details[row], []).append(row)
+    for (_, pick, reason), rows in present.items():
+        if len(rows) < 2:
+            continue
+        rivals = [sheet.among(members, row) for row in rows]
+        kept = rivals[0] if pick == "first" else max(rivals, key=lambda rival: rival[0].score)
+        for candidate in (each for rival in rivals if rival is not kept for each in rival):
+            sheet.drop(candidate, reason, kept[0])
+
+
+def apply_excludes1(sheet: Sheet) -> None:
+    """The note sends the coder from its own code to the one that it names, but a symptom never ousts a diagnosis."""
+    tree = sheet.case.code_set.diagnoses
+    for one, other in combinations(list(sheet.chosen.values()), 2):
+        note = tree.excludes1(one.code, other.code)
+        if note is None or not (one.recommended and other.recommended):
+            continue
+        loser, winner = (one, other) if note.covers(other.code) else (other, one)
+        if course_of(winner.code) is Course.SYMPTOM and course_of(loser.code) is not Course.SYMPTOM:
+            loser, winner = winner, loser
+        if "often_unrelated" not in groups_of(loser.code):
+            sheet.drop(loser, f"An Excludes1 note at {note.on} forbids reporting both.", winner)

@@ -1,0 +1,42 @@
+"""Signs and symptoms that are part of a diagnosis, and so not coded beside it (I.B.5)."""
+
+from classifiers.candidates.mentions import Candidate
+from classifiers.guidelines.history import course_of
+from classifiers.guidelines.marks import BACKGROUND, is_final
+from classifiers.guidelines.patterns import column
+from classifiers.guidelines.sheet import Sheet, sentences_of, support
+from classifiers.lexicon import Course
+from classifiers.terminology import CodeSet
+
+
+def explains(diagnosis_code: str, symptom_code: str, code_set: CodeSet | None = None) -> bool:
+    """Whether the symptom is routinely part of the diagnosis. Codes are ICD-10-CM unless a code set is given."""
+    if code_set is not None and code_set.name != "icd10cm":
+        diagnoses, symptoms = code_set.to_icd10cm(diagnosis_code)[:1], code_set.to_icd10cm(symptom_code)[:1]
+        return bool(diagnoses and symptoms) and explains(diagnoses[0], symptoms[0])
+    shared = column("integral").rows_of(diagnosis_code) & column("integral", 1).rows_of(symptom_code)
+    return bool(shared) and diagnosis_code != symptom_code
+
+
+def drop_integral_symptoms(sheet: Sheet) -> None:
+    standard, symptoms = sheet.case.standard, column("integral", 1)
+    for symptom in [each for code, each in sheet.chosen.items() if symptoms.rows_of(standard(code))]:
+        causes = [
+            diagnosis
+            for code, diagnosis in sheet.chosen.items()
+            if explains(standard(code), standard(symptom.code)) and _accounts_for(diagnosis, symptom, standard(code))
+        ]
+        if causes:
+            cause = max(causes, key=lambda each: each.lead)
+            sheet.drop(symptom, "It is routinely part of a documented diagnosis (I.B.5).", cause)
+
+
+def _accounts_for(diagnosis: Candidate, symptom: Candidate, code: str) -> bool:
+    """Old reflux disease doesn't explain the chest pain that the provider gives as the final diagnosis."""
+    mentions = support(diagnosis)
+    if not any(map(is_final, support(symptom))):
+        return any(mention.sentence.section.kind not in BACKGROUND for mention in mentions)
+    if course_of(code) is not Course.CHRONIC or diagnosis.lead > symptom.lead:
+        return True
+    current = {mention.sentence.index for mention in mentions if not mention.context.historical}
+    return not current.isdisjoint(sentences_of(symptom))

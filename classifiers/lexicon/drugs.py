@@ -1,0 +1,57 @@
+"""Drugs by generic, brand and class name, with the codes that each class leads to."""
+
+from enum import StrEnum
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from classifiers.lexicon.scanner import Scanner
+from classifiers.lexicon.tables import expand, rows
+from classifiers.reading import Document
+
+
+class Use(StrEnum):
+    STANDING = "standing"
+    """Taken for a long time, unless a short course is stated."""
+    COURSE = "course"
+    """Taken for a short time, unless long use is stated."""
+    NONE = "none"
+
+
+class Drug(NamedTuple):
+    name: str
+    kind: str
+    """Its class, such as "anticoagulant"."""
+    use: Use
+    long_term: str
+    allergy: str
+    poisoning: str
+    """The start of its T36-T50 codes, up to the character for the intent."""
+
+
+class DrugMention(NamedTuple):
+    """The tokens from `first` up to, but without, `stop`."""
+
+    drug: Drug
+    first: int
+    stop: int
+
+
+@cache
+def drugs() -> dict[str, Drug]:
+    return {
+        name: Drug(name, kind, Use(use), long_term, allergy, poisoning)
+        for kind, use, long_term, allergy, poisoning, names in rows(Path(__file__).parent / "en" / "drugs.txt")
+        for name in expand(names)
+    }
+
+
+@cache
+def _scanner() -> Scanner[Drug]:
+    plurals = {f"{name}s": drug for name, drug in drugs().items()}
+    return Scanner(plurals | drugs())
+
+
+def find_drugs(document: Document) -> list[DrugMention]:
+    """Every drug named, in order, whatever the text says about it."""
+    return [DrugMention(*found) for found in _scanner().scan(document)]
