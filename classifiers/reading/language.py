@@ -10,6 +10,7 @@ from classifiers.reading.tokens import split
 
 _FOLDER = Path(__file__).parent / "languages"
 _SAMPLE = 300
+_HEAD_START = 3  # letters, so that "de Quervain" and "en bloc" stay English
 
 
 class Words(NamedTuple):
@@ -51,6 +52,11 @@ def words_of(language: str) -> Words:
 
 
 def recognise(lower: list[str]) -> str:
-    """The language whose common words are most frequent in an even sample of the tokens."""
+    """The language whose common words cover most of an even sample of the tokens."""
     sample = lower[:: len(lower) // _SAMPLE + 1]
-    return max(languages(), key=lambda language: sum(map(words_of(language).common.__contains__, sample)))
+
+    def letters(language: str) -> int:
+        head_start = _HEAD_START if language == "en" else 0
+        return head_start + sum(map(len, filter(words_of(language).common.__contains__, sample)))
+
+    return max(languages(), key=letters)

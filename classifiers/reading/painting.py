@@ -61,7 +61,7 @@ class Painting:
             return stop
         if cue.newborn and not self.newborn:
             return first
-        scopes = scopes_of(cue, first, stop, self._keys, self._clause(first, stop, sentence), self._rules)
+        scopes = scopes_of(cue, first, stop, self._keys, self._reach_of(first, stop, sentence), self._rules)
         painted = HISTORICAL if cue.bits == REMOTE and self._still_current(cue, first, stop, sentence) else cue.bits
         words = " ".join(self._lower[first:stop]).replace(" / ", "/").replace(" ' ", "'").replace(" . ", ".")
         bits, cues, weighty = self.bits, self.cues, painted & _WEIGHTY
@@ -74,7 +74,7 @@ class Painting:
                 self.inner.update(dict.fromkeys(scope, (first, painted, words)))
         return stop if scopes else first  # the ": no" of "Lungs: no rales" must not hide the cue inside it
 
-    def _clause(self, first: int, stop: int, sentence: Sentence) -> Sentence:
+    def _reach_of(self, first: int, stop: int, sentence: Sentence) -> Sentence:
         """A cue that is a whole sentence speaks of the one before: "Sepsis. Ruled out."."""
         if first == sentence.first > 0 and self._keys[stop : min(stop + 1, sentence.stop)] in ([], ["."]):
             previous = self._sentences[sentence.index - 1]

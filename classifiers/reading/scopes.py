@@ -1,11 +1,12 @@
 """How far a cue reaches. Every walk is bounded, so an endless sentence costs no more than short ones."""
 
-from classifiers.reading.context import FAMILY, HYPOTHETICAL, NEGATED
+from classifiers.reading.context import FAMILY, HISTORICAL, HYPOTHETICAL, NEGATED
 from classifiers.reading.cues import Cue, Cues
 from classifiers.reading.structure import LISTS, Sentence
 
 _FORWARD = {"word": 4, "phrase": 14, "series": 45, "list": 70}
 _BACKWARD = {"word": 3, "phrase": 14, "series": 24, "list": 24}
+_LONGEST_ITEM = 6
 _PAUSES = frozenset(",:-(=.")
 _CLOSES = frozenset(".,;)!?]")
 
@@ -32,10 +33,36 @@ def _forward(cue: Cue, first: int, keys: list[str], sentence: Sentence, rules: C
     if first == sentence.stop or keys[first] in _CLOSES or keys[first] in rules.conjunctions:
         return range(first, first)
     first += keys[first] in ":-="
+    stop, joints = _clause(cue, first, keys, sentence, rules)
+    in_entries = sentence.section.kind in LISTS
+    # Among diagnoses, "gout, no tophi, asthma" denies one entry only.
+    one_entry = (
+        in_entries and cue.bits & (NEGATED | FAMILY) and "," in keys[max(sentence.first, first - _LONGEST_ITEM) : first]
+    )
+    if not joints or (cue.reach == "list" and not one_entry):
+        return range(first, stop)
+    # "Without fever, rash or pain" goes on to its "or"; "without fever, and hungry" does not.
+    strict = bool(cue.bits & NEGATED) or (in_entries and keys[joints[0]] == ",")
+    closers = rules.alternatives if strict else rules.conjunctions
+    end = joints[0]
+    for joint, following in zip(joints, [*joints[1:], stop], strict=True):
+        if keys[joint] in closers:
+            end = following
+        elif keys[joint] != "," or cue.reach in ("word", "phrase") or not _is_item(keys[joint + 1 : following]):
+            break
+    return range(first, end)
+
+
+def _is_item(keys: list[str]) -> bool:
+    """What follows "as needed for pain," may be another symptom, or the next drug and its dose."""
+    return len(keys) <= _LONGEST_ITEM and "<n>" not in keys
+
+
+def _clause(cue: Cue, first: int, keys: list[str], sentence: Sentence, rules: Cues) -> tuple[int, list[int]]:
+    """The farthest stop of a forward scope, and the commas and conjunctions on the way."""
     stop = min(sentence.stop, first + _FORWARD[cue.reach])
-    ends, notable, in_entries = rules.ends_forward, rules.notable, sentence.section.kind in LISTS
-    depth = comma = joint = 0
-    coordinated = dosed = False
+    ends, notable, depth = rules.ends_forward, rules.notable, 0
+    joints: list[int] = []
     for index in range(first, stop):
         key = keys[index]
         if key not in notable:
@@ -44,34 +71,23 @@ def _forward(cue: Cue, first: int, keys: list[str], sentence: Sentence, rules: C
         if depth > 0:
             continue
         ended = key in ends.root and (end := ends.match(keys, index, sentence.stop)) and end[0] & cue.bits
-        if depth < 0 or (ended and index > first and keys[index - 1] not in rules.subordinators):
-            stop = index
-            break
-        if key in rules.alternatives:
-            coordinated, joint = coordinated or bool(comma and not dosed), 0
-        elif cue.reach == "word" and key in rules.closing:
-            stop = index
-            break
-        elif key == ",":
-            comma, joint = comma or index, index
-        elif key in rules.conjunctions:
-            coordinated, joint = coordinated or bool(comma and not dosed and not in_entries), index
-        elif key == "<n>":  # "as needed for pain, aspirin 81 mg, and..." lists drugs, not symptoms
-            dosed = bool(comma)
-        elif joint and key in rules.copulas and _starts_clause(cue, index, keys, sentence, rules):
-            stop = joint
-            break
-    # Among diagnoses, "gout, no tophi, asthma" denies one entry only.
-    listing = cue.reach == "list" and not (in_entries and cue.bits & NEGATED and first > sentence.first + 2)
-    if comma and not listing and not (coordinated and cue.reach in ("series", "list")):
-        stop = comma
-    return range(first, stop)
+        # A subject straight after the cue is inside its scope: "suspect she has", "denies that he has".
+        governed = (index == first and cue.bits != HISTORICAL) or keys[index - 1] in rules.subordinators
+        if depth < 0 or (ended and not governed):
+            return index, joints
+        if cue.reach == "word" and key in rules.closing and key not in rules.alternatives:
+            return index, joints
+        if key == "," or key in rules.conjunctions:
+            joints.append(index)
+        elif joints and key in rules.copulas and _starts_clause(cue, joints[-1], index, keys, rules):
+            return joints.pop(), joints
+    return stop, joints
 
 
-def _starts_clause(cue: Cue, verb: int, keys: list[str], sentence: Sentence, rules: Cues) -> bool:
+def _starts_clause(cue: Cue, joint: int, verb: int, keys: list[str], rules: Cues) -> bool:
     """Whether a verb has a subject of its own: "no rash and pulses are strong", but "no rash and edema were seen"."""
-    observed = verb + 1 < sentence.stop and keys[verb + 1] in rules.observed
-    return not observed and not cue.bits & (HYPOTHETICAL | FAMILY)
+    listed = keys[joint] in rules.alternatives or not rules.observed.isdisjoint(keys[verb + 1 : verb + 2])
+    return not listed and not cue.bits & (HYPOTHETICAL | FAMILY)
 
 
 def _backward(cue: Cue, stop: int, cue_stop: int, keys: list[str], sentence: Sentence, rules: Cues) -> range:
