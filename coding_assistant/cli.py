@@ -4,6 +4,7 @@ import os
 import sys
 
 from classifiers import commands as engine_commands
+from classifiers.errors import InputError
 
 APP_COMMANDS = {
     "serve": "run the web server and a worker until stopped",
@@ -35,5 +36,9 @@ def main() -> int:
 
     os.umask(0o077)  # The database and the queue are for the owner alone.
     os.environ["DJANGO_SETTINGS_MODULE"] = "coding_assistant.settings"
-    execute_from_command_line(["coding-assistant", *arguments])
+    try:
+        execute_from_command_line(["coding-assistant", *arguments])
+    except InputError as error:
+        print(error, file=sys.stderr)
+        return 1
     return 0

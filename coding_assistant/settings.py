@@ -104,8 +104,8 @@ REST_FRAMEWORK = {
     "EXCEPTION_HANDLER": "coding_assistant.api.errors.handle_exception",
 }
 
-CELERY_BROKER_URL = os.environ.get("CELERY_BROKER_URL") or "filesystem://"
-if CELERY_BROKER_URL == "filesystem://":
+CELERY_BROKER_URL = os.environ.get("CELERY_BROKER_URL") or "filesystem://localhost"
+if CELERY_BROKER_URL.startswith("filesystem:"):
     _queue = HOME / "queue"
     _queue.mkdir(mode=0o700, exist_ok=True)
     CELERY_BROKER_TRANSPORT = "coding_assistant.file_queue:Transport"

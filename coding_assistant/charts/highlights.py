@@ -1,5 +1,6 @@
 """A document as HTML whose text is exactly the stored text, with the evidence marked."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from html import escape
@@ -7,6 +8,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from django.utils.safestring import SafeString, mark_safe
+
+LONE_RETURN = re.compile(r"\r(?!\n)")
+"""An old line ending, at which browsers do not break the line."""
 
 
 class Highlight(NamedTuple):
@@ -34,8 +38,9 @@ def marked_up(text: str, offset: int, highlights: Iterable[Highlight]) -> SafeSt
     """`offset` is where the text begins in the chart's text, which the highlights refer to."""
     parts = []
     for start, end, codes in segments(offset, offset + len(text), highlights):
-        # An HTML parser would drop a bare carriage return, and every later offset would be out by one.
-        piece = escape(text[start - offset : end - offset]).replace("\r", "&#13;")
+        piece = LONE_RETURN.sub("\r<br>", escape(text[start - offset : end - offset]))
+        # An HTML parser would drop an unescaped carriage return, and every later offset would be out by one.
+        piece = piece.replace("\r", "&#13;")
         if codes:
             piece = f'<mark data-start="{start}" data-end="{end}" data-codes="{escape(" ".join(codes))}">{piece}</mark>'
         parts.append(piece)

@@ -59,6 +59,11 @@ document.addEventListener("click", ({ target }) => {
   }
 });
 
+// The second half of a double click would land on the Undo button that has taken the first one's place.
+document.addEventListener("click", (event) => {
+  if (event.detail > 1 && event.target.closest(".decide")) event.preventDefault();
+}, { capture: true });
+
 // A decision replaces the button that made it, so the focus goes back to that code's row.
 // htmx reports on the form, or on its nearest surviving ancestor when the form has been swapped out.
 document.addEventListener("htmx:afterRequest", ({ detail }) => {

@@ -38,6 +38,17 @@ def test_from_paste_to_stored_decisions(app, token, page):
     assert stored == [("accept", "M10.9"), ("reject", "E03.9"), ("undo", "E03.9"), ("add", "S72.141A")]
 
 
+def test_a_slow_double_click_does_not_undo_itself(app, token, page):
+    chart_id = paste(page, NOTE)
+    press(page, "Reject E03.9")
+    expect(row(page, "E03.9")).to_have_attribute("data-state", "rejected")
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    press(page, "Accept M10.9")
+    expect(row(page, "M10.9")).to_have_attribute("data-state", "assigned")
+    assert [decision["action"] for decision in app.finished(token, chart_id)["decisions"]] == ["reject", "accept"]
+
+
 def test_a_code_scrolls_to_its_evidence_and_back(page):
     paste(page, "The stay was quiet.\n" * 150 + NOTE)
     mark = page.locator(".document mark", has_text="Hypothyroidism")

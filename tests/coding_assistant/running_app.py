@@ -1,7 +1,4 @@
-"""The real `serve` command as a child process, for the end-to-end tests and the benchmarks.
-
-It inherits DATABASE_URL and CELERY_BROKER_URL, so the same checks run on PostgreSQL and Redis.
-"""
+"""The real `serve` command as a child process, for the end-to-end tests and the benchmarks."""
 
 import json
 import os
@@ -13,8 +10,16 @@ from pathlib import Path
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, Request, build_opener
 
+import psutil
+
 CHECKOUT_COMMAND = [sys.executable, str(Path(__file__).parents[2] / "manage.py")]
 _direct = build_opener(ProxyHandler({}))
+
+
+def isolating_variables():
+    """Keeps tests away from an installation that the shell points at. The TEST_ names choose PostgreSQL and Redis."""
+    chosen = {name: os.environ.get(f"TEST_{name}", "") for name in ("DATABASE_URL", "CELERY_BROKER_URL")}
+    return chosen | {"CODING_ASSISTANT_URL": ""}
 
 
 def wait_for(condition, seconds=60, every=0.02):
@@ -30,7 +35,7 @@ class RunningApp:
         """`cache_from` is another data folder, whose compiled code sets are reused."""
         self.home, self.command, self.process, self.port = Path(home), command, None, 0
         self.log = self.home.with_suffix(".log")
-        self.environment = os.environ | {"CODING_ASSISTANT_HOME": str(self.home)}
+        self.environment = os.environ | isolating_variables() | {"CODING_ASSISTANT_HOME": str(self.home)}
         self.home.mkdir(exist_ok=True)
         if cache_from:
             (cache := Path(cache_from) / "cache").mkdir(parents=True, exist_ok=True)
@@ -65,9 +70,9 @@ class RunningApp:
         self.process.terminate()
         return self.process.wait(30)
 
-    def worker_pid(self):
-        children = subprocess.run(["pgrep", "-P", str(self.process.pid)], capture_output=True, text=True).stdout
-        return int(children) if children else None
+    def worker(self):
+        (child,) = psutil.Process(self.process.pid).children()
+        return child
 
     def run(self, *arguments, stdin=""):
         done = subprocess.run(

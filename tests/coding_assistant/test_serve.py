@@ -1,10 +1,10 @@
 """The real server and worker, stopped and killed. Slow to start, so each test checks a whole story."""
 
 import os
-import signal
 import socket
 import subprocess
 
+import psutil
 import pytest
 
 from classifiers.home import home
@@ -19,9 +19,11 @@ def app(tmp_path):
         yield app
 
 
-def is_gone(pid):
-    state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True).stdout
-    return not state.strip() or state.strip().startswith("Z")
+def is_gone(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 def test_work_survives_a_killed_worker_a_killed_server_and_a_restart(app):
@@ -31,15 +33,15 @@ def test_work_survives_a_killed_worker_a_killed_server_and_a_restart(app):
     decisions = f"/api/v1/charts/{first['id']}/decisions/"
     assert app.call("POST", decisions, token, {"code": "M10.9", "action": "accept"})[0] == 201
 
-    os.kill(app.worker_pid(), signal.SIGKILL)
+    app.worker().kill()
     assert app.finished(token, app.submit(token, NOTE))["status"] == "ready"
 
-    worker = app.worker_pid()
-    os.kill(worker, signal.SIGSTOP)
+    worker = app.worker()
+    worker.suspend()
     waiting = app.submit(token, NOTE)
     app.process.kill()
     app.process.wait()
-    os.kill(worker, signal.SIGCONT)
+    worker.resume()
     wait_for(lambda: is_gone(worker), seconds=10)
     assert "Zzmarker" not in app.log.read_text()
 
@@ -47,7 +49,7 @@ def test_work_survives_a_killed_worker_a_killed_server_and_a_restart(app):
     assert app.finished(token, waiting)["status"] == "ready"
     assert [(d["code"], d["action"]) for d in app.finished(token, first["id"])["decisions"]] == [("M10.9", "accept")]
 
-    worker = app.worker_pid()
+    worker = app.worker()
     assert app.stop() == 0
     assert is_gone(worker)
     assert "Traceback" not in app.log.read_text()

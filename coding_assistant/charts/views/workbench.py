@@ -3,13 +3,13 @@
 from contextlib import suppress
 from datetime import timedelta
 
-from classifiers.terminology.search import search
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from classifiers.errors import InputError
+from classifiers.terminology.search import search
 from coding_assistant.accounts.access import CODING_ROLES, SignedInRequest, allow
 from coding_assistant.charts import actions
 from coding_assistant.charts.forms import DecisionForm

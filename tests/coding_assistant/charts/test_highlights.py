@@ -16,8 +16,9 @@ class Characters(HTMLParser):
         self.close()
 
     def handle_starttag(self, tag, attributes):
-        assert tag == "mark"
-        self.codes = set(dict(attributes)["data-codes"].split())
+        assert tag in ("mark", "br")
+        if tag == "mark":
+            self.codes = set(dict(attributes)["data-codes"].split())
 
     def handle_endtag(self, tag):
         self.codes = set()

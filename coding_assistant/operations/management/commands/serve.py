@@ -4,13 +4,13 @@ from argparse import ArgumentParser
 from contextlib import suppress
 from typing import Any
 
-from classifiers.terminology.search import search
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from django.core.wsgi import get_wsgi_application
 from waitress import create_server
 
 from classifiers.limits import MAX_FILE_BYTES
+from classifiers.terminology.search import search
 from coding_assistant.accounts import first_admin
 from coding_assistant.database import migrate
 from coding_assistant.operations.supervision import SupervisedWorker

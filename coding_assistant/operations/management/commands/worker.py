@@ -29,9 +29,6 @@ class Command(BaseCommand):
             print(READY, flush=True)
 
         worker_ready.connect(on_ready, weak=False)
-        os.environ.setdefault(
-            "C_FORCE_ROOT", "1"
-        )  # Celery's warning about root is for pickled messages; ours are JSON.
         # The solo pool keeps the job and its heartbeat in one process, so they die together.
         options = ["--pool=solo", "--without-gossip", "--without-mingle", "--without-heartbeat"]
         app.start(["--quiet", "worker", f"--hostname=worker-{os.getpid()}@%h", *options])
