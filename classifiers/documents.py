@@ -27,10 +27,14 @@ def read_document(data: bytes, name: str) -> str:
     return checked_text(decode(data, name), name)
 
 
-def checked_text(text: str, name: str = "The document") -> str:
-    """The text, fit to store, with every offset unchanged."""
+def check_length(text: str, name: str = "The document") -> None:
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"{name} has {len(text):,} characters; the limit is {MAX_CHARACTERS:,}.")
+
+
+def checked_text(text: str, name: str = "The document") -> str:
+    """The text, fit to store, with every offset unchanged."""
+    check_length(text, name)
     if MARKUP.match(text) or len(CONTROLS.findall(text)) > 2 + len(text) // 100:
         raise InputError(f"{name} is not plain text. Save it as plain text (.txt) and try again.")
     text = UNSTORABLE.sub(" ", text)

@@ -10,13 +10,14 @@ from classifiers.reading import Context, Sentence
 class Source(IntEnum):
     """Where a wording comes from."""
 
-    LEXICON = 0
-    TITLE = 1
-    INCLUSION = 2
-    INDEX = 3
-    GEM = 4
-    LEARNED = 5
-    RULE = 6
+    LEARNED = 0
+    LEXICON = 1
+    TITLE = 2
+    INCLUSION = 3
+    INDEX = 4
+    GEM = 5
+    MORPHEMES = 6
+    RULE = 7
     """Computed by a guideline: a drug's long-term use, a BMI, weeks of gestation."""
 
 
@@ -24,6 +25,35 @@ class Fit(NamedTuple):
     """How well the text fits a wording. The defaults describe an exact, unambiguous match."""
 
     coverage: float = 1.0
+    """The share of the wording that was found, rare words counting more."""
+    weight: float = 8.0
+    """How rare the words found are, added up."""
+    size: int = 1
+    """How many of the document's words or phrases it uses."""
+    gaps: int = 0
+    """How many other words stand between them."""
+    pauses: int = 0
+    """How strongly punctuation and conjunctions part them."""
+    inexact: int = 0
+    """Whether it rests on a broader word (1), a respelling (2) or morphemes (3)."""
+    covered: bool = False
+    """A longer, closely written wording includes it."""
+    overlapped: bool = False
+    """A longer but loosely written one does."""
+    contested: bool = False
+    """It skips words, and some of its own belong to a neighbouring finding."""
+    rivals: int = 0
+    """How many other codes have the same words as their wording."""
+    outranked: bool = False
+    """The lexicon gives these words to another code."""
+    refined: bool = False
+    """Nearby words, such as the side, made the code more specific."""
+    share: float = 0.0
+    """How much of its clause it makes up."""
+    sources: int = 0
+    """One bit for each Source that agrees."""
+    terms: tuple[str, ...] = ()
+    """The wordings matched, by the names under which training counts them."""
 
 
 @dataclass(slots=True)

@@ -1,0 +1,95 @@
+"""Finds the terms whose stems stand close together, in any order and with other words between."""
+
+from collections.abc import Iterator
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from classifiers.arrays import gather_rows
+from classifiers.candidates.glosses import GUESSED, IMPLIED, MORPHEME
+from classifiers.candidates.index import MIN_COVERAGE, TermIndex
+from classifiers.candidates.units import WINDOW, Units
+
+CHUNK = 600
+"""Units matched at a time, which keeps time and memory linear in the document."""
+MOST_GAPS = 6
+ABSENT = 127
+# Farthest first, so that the nearest occurrence of a stem is written last and stays.
+OFFSETS = np.array(sorted(range(-WINDOW, WINDOW + 1), key=lambda offset: (-abs(offset), offset)))
+
+
+class Match(NamedTuple):
+    term: int
+    first: int
+    last: int
+    units: int
+    """One bit for each unit used, counted from `first`."""
+    coverage: float
+    """The share of the term's weight that was found."""
+    inexact: int
+    """The least direct way in which one of its stems was offered."""
+
+
+def find_matches(index: TermIndex, units: Units) -> list[Match]:
+    count = len(units.glosses)
+    return [match for start in range(0, count, CHUNK) for match in _anchored_from(start, index, units)]
+
+
+def _anchored_from(start: int, index: TermIndex, units: Units) -> Iterator[Match]:
+    low = max(0, start - WINDOW)
+    span = slice(low, start + CHUNK + WINDOW)
+    offered = [gloss.offers for gloss in units.glosses[span]]
+    stem, way, parts = np.fromiter(chain.from_iterable(chain.from_iterable(offered)), np.int32).reshape(-1, 3).T
+    unit = np.repeat(np.arange(len(offered)), list(map(len, offered)))
+    present, column = np.unique(stem, return_inverse=True)
+    column_of = np.full(len(index.stems), len(present), np.int32)
+    column_of[present] = np.arange(len(present))
+
+    anchor, term = _terms_by_unit(index, stem, unit)
+    columns = column_of[index.term_stems[term]]
+    weights = np.append(index.weights[present], 0)[columns]
+    needed = MIN_COVERAGE * index.term_weights[term]
+    possible = (weights.sum(axis=1) >= needed) & (anchor >= start - low) & (anchor < start - low + CHUNK)
+    anchor, term, columns, weights = anchor[possible], term[possible], columns[possible], weights[possible]
+
+    offsets = _nearest(unit, column, np.array(units.sentences[span]), len(present))[anchor[:, None], columns]
+    found = offsets != ABSENT
+    coverage = (weights * found).sum(axis=1) / index.term_weights[term]
+    kept = coverage >= MIN_COVERAGE
+    anchor, term, columns, found, coverage = anchor[kept], term[kept], columns[kept], found[kept], coverage[kept]
+    places = anchor[:, None] + np.where(found, offsets[kept], 0)
+
+    ways = np.zeros((len(offered), len(present) + 1), np.int8)
+    ways[unit, column] = np.where(way == MORPHEME, MORPHEME + parts, way)
+    used = ways[places, columns] * found
+    first, last = places.min(axis=1), places.max(axis=1)
+    bits = np.bitwise_or.reduce(1 << (places - first[:, None]), axis=1)
+    size = np.bitwise_count(bits)
+    # A compound takes part with all its morphemes or not at all: gastritis is no mention of the stomach.
+    shares = (found / np.maximum(used - MORPHEME, 1)).sum(axis=1)
+    inexact = np.minimum(used.max(axis=1), MORPHEME)
+    whole = coverage > 0.999
+    gaps = last - first + 1 - size
+    kept = (shares > size - 0.01) & (gaps <= np.where(whole, MOST_GAPS, 2))
+    kept &= whole | ((inexact <= IMPLIED) & (size > 1))
+    kept &= (inexact != GUESSED) | (gaps <= 2)
+    results = (term, first + low, last + low, bits, np.where(whole, 1.0, coverage), inexact)
+    return map(Match._make, dict.fromkeys(zip(*(result[kept].tolist() for result in results), strict=True)))
+
+
+def _terms_by_unit(index: TermIndex, stem: np.ndarray, unit: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each unit, paired with every term that is listed under one of its stems."""
+    starts, terms = index.postings
+    cells, counts = gather_rows(starts, stem)
+    return np.repeat(unit, counts), terms[cells]
+
+
+def _nearest(unit: np.ndarray, column: np.ndarray, sentences: np.ndarray, stems: int) -> np.ndarray:
+    """For each unit and stem, how far off the stem's nearest occurrence in the sentence is."""
+    nearest = np.full((len(sentences), stems + 1), ABSENT, np.int8)
+    padded = np.pad(sentences, WINDOW, constant_values=-1)
+    viewers = unit - OFFSETS[:, None]
+    offset, offer = np.nonzero(padded[viewers + WINDOW] == sentences[unit])
+    nearest[viewers[offset, offer], column[offer]] = OFFSETS[offset]
+    return nearest

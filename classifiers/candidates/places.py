@@ -1,0 +1,104 @@
+"""Groups matches by the words that they use, and works out which of them give way to others."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+from classifiers.candidates.index import Target, TermIndex
+from classifiers.candidates.matching import Match
+from classifiers.candidates.mentions import Source
+from classifiers.candidates.units import LINK, Units
+
+MOST_PARTIAL = 3
+FIRM_GAPS = 1
+INDIVISIBLE = 1 << Source.LEXICON | 1 << Source.MORPHEMES
+
+
+class KnownTerm(NamedTuple):
+    name: str
+    stems: frozenset[str]
+    weight: float
+    targets: list[Target]
+    divisible: bool
+    """Whether part of it may do. The lexicon's wordings have no word to spare."""
+
+
+@dataclass(slots=True)
+class Place:
+    """A set of units, and the terms of one kind (diagnosis or procedure) that use exactly these."""
+
+    first: int
+    last: int
+    units: int
+    procedure: bool
+    matches: list[tuple[Match, KnownTerm]]
+    whole: bool
+    gaps: int
+    pauses: int
+    firm: bool
+    """Whole and closely written, so that it speaks for its words."""
+    covered: bool = False
+    overlapped: bool = False
+    contested: bool = False
+
+
+class PlaceFinder:
+    def __init__(self, index: TermIndex) -> None:
+        self.index = index
+        self._term = lru_cache(50_000)(self._describe)
+
+    def _describe(self, number: int) -> list[tuple[bool, KnownTerm]]:
+        stems, targets = self.index.words(number), self.index.targets(number)
+        name, weight = " ".join(sorted(stems)), float(self.index.term_weights[number])
+        divisible = not any(target.sources & INDIVISIBLE for target in targets)
+        return [
+            (kind, KnownTerm(name, stems, weight, [t for t in targets if t.procedure == kind], divisible))
+            for kind in sorted({target.procedure for target in targets})
+        ]
+
+    def places(self, matches: list[Match], units: Units) -> list[Place]:
+        grouped = defaultdict(list)
+        for match in matches:
+            for procedure, term in self._term(match.term):
+                if match.coverage == 1 or term.divisible:
+                    grouped[match.first, match.last, match.units, procedure].append((match, term))
+        places = [_place(*key, grouped[key], units) for key in sorted(grouped)]
+        _compare_neighbours(places)
+        return [place for place in places if place.whole or not place.covered]
+
+
+def _place(
+    first: int, last: int, bits: int, procedure: bool, matches: list[tuple[Match, KnownTerm]], units: Units
+) -> Place:
+    whole = [pair for pair in matches if pair[0].coverage == 1]
+    kept = whole or sorted(matches, key=lambda pair: -pair[0].coverage)[:MOST_PARTIAL]
+    gaps = last - first + 1 - bits.bit_count()
+    pauses = units.pauses[last] - units.pauses[first]
+    firm = bool(whole) and gaps + pauses <= FIRM_GAPS + LINK * (not gaps)
+    return Place(first, last, bits, procedure, kept, bool(whole), gaps, pauses, firm)
+
+
+def _compare_neighbours(places: list[Place]) -> None:
+    nested = []
+    for position, one in enumerate(places):
+        for later in range(position + 1, len(places)):
+            other = places[later]
+            if other.first > one.last:
+                break
+            shifted = other.units << (other.first - one.first)
+            shared = one.units & shifted
+            if not shared or one.procedure != other.procedure:
+                continue
+            if shared == shifted:
+                nested.append((one, other))
+            elif shared == one.units:
+                nested.append((other, one))
+            else:
+                one.contested |= other.firm and other.gaps + other.pauses < one.gaps + one.pauses
+                other.contested |= one.firm and one.gaps + one.pauses < other.gaps + other.pauses
+    for longer, shorter in nested:
+        if longer.firm and not longer.contested:
+            shorter.covered = True
+        else:
+            shorter.overlapped = True

@@ -1,0 +1,36 @@
+"""Keeps each code set's term index on disk, since building it takes seconds and loading it does not."""
+
+import hashlib
+from functools import cache
+from pathlib import Path
+from uuid import uuid4
+
+from classifiers import lexicon
+from classifiers.candidates.index import TermIndex
+from classifiers.candidates.terms import terms_of
+from classifiers.home import home
+from classifiers.terminology import CodeSet
+
+
+@cache
+def _recipe() -> str:
+    """Changes with the tables and the code that an index is built from."""
+    package = Path(__file__).parent.parent
+    modules = ("candidates/terms.py", "candidates/index.py", "lexicon/words.py", "lexicon/forms.py")
+    source = b"".join((package / module).read_bytes() for module in modules)
+    return hashlib.sha256(source + lexicon.fingerprint().encode()).hexdigest()[:12]
+
+
+def term_index(code_set: CodeSet) -> TermIndex:
+    path = home() / "cache" / f"terms-{code_set.name}-{code_set.fingerprint}-{_recipe()}.npz"
+    if path.exists():
+        return TermIndex.load(path)
+    index = TermIndex.build(terms_of(code_set))
+    path.parent.mkdir(exist_ok=True)
+    for outdated in path.parent.glob(f"terms-{code_set.name}-{code_set.fingerprint}-*.npz"):
+        if outdated != path:
+            outdated.unlink(missing_ok=True)
+    draft = path.with_suffix(f".{uuid4().hex}")
+    index.save(draft)
+    draft.replace(path)
+    return index

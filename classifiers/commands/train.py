@@ -1,0 +1,22 @@
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from classifiers.commands.options import add_coding_options, report
+from classifiers.corpus import read_corpus
+from classifiers.model import check_destination
+from classifiers.results import Policy
+from classifiers.training.trainer import train
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("corpora", nargs="+", type=Path, metavar="CORPUS", help="coded documents in JSON Lines")
+    parser.add_argument("--out", type=Path, metavar="DIR", required=True, help="where to write the bundle")
+    add_coding_options(parser)
+
+
+def run(options: Namespace) -> None:
+    check_destination(options.out)
+    records = [record for path in options.corpora for record in read_corpus(path)]
+    model = train(records, Policy(options.policy or Policy.INPATIENT), options.code_set or "icd10cm", report)
+    model.save(options.out)
+    print(f"Model {model.version}, trained on {model.card['documents']:,} documents, is in {options.out}")

@@ -1,0 +1,98 @@
+"""Puts candidates into the form that coders see: titles, evidence and reasons."""
+
+from classifiers.candidates.mentions import Candidate, Mention, Source
+from classifiers.guidelines import Case
+from classifiers.lexicon.drugs import find_drugs
+from classifiers.reading import Document, Finding, FindingKind, findings_of
+from classifiers.results import Coding, Evidence, Policy, Suggestion
+from classifiers.terminology import CodeTree
+
+MOST_EVIDENCE = 20
+LEAST_SCORE = 0.005
+"""Below this a code is noise, unless a guideline set it aside and the coder may wonder why."""
+MATCHED = {
+    Source.LEARNED: "Coders here have used this wording for this code.",
+    Source.LEXICON: "This is a usual clinical wording for the code.",
+    Source.TITLE: "The words match the code's title.",
+    Source.INCLUSION: "The words match an inclusion term of the code.",
+    Source.INDEX: "The words match an entry of the Alphabetic Index.",
+    Source.GEM: "The words match the title of an equivalent code in another ICD edition.",
+    Source.MORPHEMES: "The words match the parts of a medical term for the code.",
+}
+UNMENTIONED = "Similar documents were given this code; no wording for it was found."
+
+
+def coding_of(candidates: list[Candidate], principal: str | None, case: Case, top: int | None) -> Coding:
+    shown = [candidate for candidate in candidates if _worth_showing(candidate, case.policy)]
+    shown.sort(key=lambda candidate: (not candidate.recommended, bool(candidate.set_aside), -candidate.score))
+    diagnoses, procedures = (
+        [_suggestion(candidate, case) for candidate in [c for c in shown if c.procedure == procedure][:top]]
+        for procedure in (False, True)
+    )
+    return Coding(principal, diagnoses, procedures)
+
+
+def _worth_showing(candidate: Candidate, policy: Policy) -> bool:
+    if candidate.recommended or policy is Policy.MENTION:
+        return True
+    if candidate.set_aside and candidate.mentions:
+        return _plain(candidate.mentions[0])
+    return candidate.score >= LEAST_SCORE
+
+
+def _plain(mention: Mention) -> bool:
+    """Whether the words plainly name the code, whatever the context makes of it."""
+    fit = mention.fit
+    doubtful = fit.covered or fit.contested or fit.outranked or fit.gaps + fit.pauses > 2
+    return fit.coverage == 1 and not doubtful and (mention.source != Source.INDEX or fit.size > 1)
+
+
+def _suggestion(candidate: Candidate, case: Case) -> Suggestion:
+    best = candidate.mentions[0] if candidate.mentions else None
+    reasons = [MATCHED.get(best.source, ""), best.reason] if best else [UNMENTIONED]
+    if best and best.fit.refined:
+        reasons.append("Words near it make the code more specific.")
+    return Suggestion(
+        code=candidate.code,
+        title=_title(candidate.code, case.code_set.tree(candidate.procedure)),
+        score=round(candidate.score, 4),
+        recommended=candidate.recommended,
+        evidence=_evidence(candidate, case.document),
+        reasons=[reason for reason in (*candidate.reasons, *reasons) if reason],
+        set_aside=candidate.set_aside,
+        uncertain=best is not None
+        and all(m.context.uncertain for m in candidate.mentions if not m.set_aside or m is best),
+    )
+
+
+def _title(code: str, tree: CodeTree) -> str:
+    """A code of another release goes by the title of its nearest relative in this one."""
+    found = tree.get(code) or next(filter(None, (tree.get(code[:size]) for size in range(len(code), 2, -1))), None)
+    return found.title if found else code
+
+
+def _evidence(candidate: Candidate, document: Document) -> list[Evidence]:
+    evidence: list[Evidence] = []
+    for mention in candidate.mentions[: 2 * MOST_EVIDENCE]:
+        start, end = document.starts[mention.first], document.ends[mention.stop - 1]
+        # A denied mention is no evidence for a code that stands on other ones.
+        if evidence and (
+            (mention.set_aside and not candidate.set_aside) or any(start < e.end and e.start < end for e in evidence)
+        ):
+            continue
+        evidence.append(Evidence(start, end, document.text[start:end]))
+    return evidence[:MOST_EVIDENCE]
+
+
+def findings_with(mentions: list[Mention], document: Document) -> list[Finding]:
+    """The reader's own findings, joined by diagnoses, procedures and medications."""
+    spans = {(first, stop): (FindingKind.MEDICATION, drug.name) for drug, first, stop in find_drugs(document)}
+    for mention in sorted(mentions, key=lambda mention: (not mention.procedure, mention.source)):
+        if _plain(mention) and mention.source <= Source.INCLUSION:
+            kind = FindingKind.PROCEDURE if mention.procedure else FindingKind.DIAGNOSIS
+            spans.setdefault((mention.first, mention.stop), (kind, mention.code))
+    findings = findings_of(document)
+    for (first, stop), (kind, value) in spans.items():
+        start, end = document.starts[first], document.ends[stop - 1]
+        findings.append(Finding(kind, start, end, document.text[start:end], value, document.context(first, stop)))
+    return sorted(findings, key=lambda finding: (finding.start, -finding.end))

@@ -1,0 +1,120 @@
+"""A language's word tables. They all lead to stems: English head words, in which every wording is indexed."""
+
+import re
+from collections import defaultdict
+from functools import cache, cached_property
+from typing import NamedTuple
+
+from classifiers.lexicon.entries import FOLDER
+from classifiers.lexicon.forms import FORM_OF
+from classifiers.lexicon.tables import listed, rows
+from classifiers.reading import fold
+
+WORD = re.compile(r"[^\W_]+")
+Stems = tuple[str, ...]
+
+
+class Sense(NamedTuple):
+    """One meaning of a shorthand. It holds when a cue is nearby, or by default when it has none."""
+
+    expansion: str
+    cues: frozenset[str]
+
+
+def is_shorthand(word: str) -> bool:
+    return word != word.lower() and not word.istitle()
+
+
+class WordTables:
+    def __init__(self, language: str) -> None:
+        self.language = language
+        self.form = FORM_OF[language]
+        roles = {role: frozenset(listed(words)) for role, words in self._rows("stop_words")}
+        self.links, self.breaks, self.units = roles["link"], roles["break"], roles["unit"]
+        self.prefixes, self.ordinary = roles["prefix"], roles["ordinary"]
+        self.skipped = roles["filler"] | self.links | self.breaks
+
+    def _rows(self, name: str) -> list[list[str]]:
+        path = FOLDER / self.language / f"{name}.txt"
+        return list(rows(path)) if path.exists() else []
+
+    def forms(self, text: str) -> Stems:
+        return tuple(map(self.form, WORD.findall(fold(text))))
+
+    @cached_property
+    def meanings(self) -> dict[Stems, list[Stems]]:
+        """The stems that a word or phrase stands for, likeliest first: English synonyms, or else translations."""
+        if self.language == "en":
+            return {
+                self.forms(word): [self.forms(head)] for head, words in self._rows("synonyms") for word in listed(words)
+            }
+        english = word_tables("en")
+        meanings: dict[Stems, list[Stems]] = defaultdict(list)
+        for words, translations in self._rows("glossary"):
+            for word in listed(words):
+                meanings[self.forms(word)] += map(english.stems, listed(translations))
+        return dict(meanings)
+
+    @cached_property
+    def longest_phrase(self) -> dict[Stems, int]:
+        """How many words the longest phrase has that opens with these two."""
+        return {phrase[:2]: len(phrase) for phrase in sorted(self.meanings, key=len) if len(phrase) > 1}
+
+    def phrase_at(self, forms: Stems) -> Stems:
+        """The longest phrase that these forms open with, or else the first form alone."""
+        lengths = range(min(len(forms), self.longest_phrase.get(forms[:2], 0)), 1, -1)
+        return next((forms[:length] for length in lengths if forms[:length] in self.meanings), forms[:1])
+
+    def stems(self, text: str, shorthand: bool = False) -> Stems:
+        """The stems of an English wording. With `shorthand`, words in capitals stay in capitals."""
+        capitals = {self.form(w.lower()): w.upper() for w in WORD.findall(text) if is_shorthand(w)} if shorthand else {}
+        words = WORD.findall(fold(self._split_prefix.sub(r"\1\2", text)))
+        forms = tuple(map(self.form, words))
+        stems: list[str] = []
+        at = 0
+        while at < len(forms):
+            phrase = self.phrase_at(forms[at : at + 8])
+            if phrase in self.meanings:
+                stems += self.meanings[phrase][0]
+            elif phrase[0] in capitals:
+                stems.append(capitals[phrase[0]])
+            elif words[at] not in self.skipped:
+                stems.append(phrase[0])
+            at += len(phrase)
+        return tuple(dict.fromkeys(stems))
+
+    @cached_property
+    def _split_prefix(self) -> re.Pattern[str]:
+        return re.compile(rf"\b(?:({'|'.join(self.prefixes)})-|(non) )(?=\w)", re.IGNORECASE)
+
+    @cached_property
+    def abbreviations(self) -> dict[str, list[Sense]]:
+        """Senses by the shorthand as it is usually written; those with cues come first."""
+        senses = defaultdict(list)
+        for shorthand, expansion, *cues in self._rows("abbreviations"):
+            senses[shorthand].append(Sense(expansion, frozenset(self.forms(" ".join(cues))) - self.skipped))
+        return {shorthand: sorted(found, key=lambda sense: not sense.cues) for shorthand, found in senses.items()}
+
+    @cached_property
+    def broader(self) -> dict[str, Stems]:
+        narrower = ((self.stems(word), self.stems(implied)) for word, implied in self._rows("broader"))
+        return {stems[0]: implied for stems, implied in narrower if len(stems) == 1}
+
+    @cached_property
+    def morphemes(self) -> dict[str, Stems]:
+        return {form: self.stems(meaning.split(",")[0]) for form, meaning in self._rows("morphemes")}
+
+    def parts(self, word: str) -> Stems:
+        """What a compound's morphemes mean (bronchoscopy is bronchus and inspection); empty if it is not one."""
+        for cut in range(len(word) - 3, 2, -1):
+            if (opening := self.morphemes.get(f"{word[:cut]}-")) is None:
+                continue
+            for rest in (word[cut:], word[cut + 1 :]) if word[cut] in "oia" else (word[cut:],):
+                if ending := self.morphemes.get(f"-{rest}") or self.parts(rest):
+                    return tuple(dict.fromkeys(opening + ending))
+        return ()
+
+
+@cache
+def word_tables(language: str) -> WordTables:
+    return WordTables(language)

@@ -1,0 +1,117 @@
+"""A model, and its bundle: a folder of JSON and plain arrays, which runs no code and outlives library versions."""
+
+import hashlib
+import json
+import shutil
+import tempfile
+import zipfile
+from dataclasses import dataclass, field, fields
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from classifiers.errors import InputError
+from classifiers.ranking.classifier import LinearClassifier
+from classifiers.ranking.memory import Memory
+from classifiers.ranking.network import Network
+from classifiers.results import Policy
+
+FORMAT = 1
+MANIFEST = "model.json"
+SHIPPED = Path(__file__).parent / "shipped"
+PARTS: dict[str, Any] = {"general": Network, "lead": Network, "fitted": Network, "classifier": LinearClassifier}
+SETTINGS = ("policy", "code_set", "thresholds", "trust", "card")
+
+
+@dataclass(eq=False)
+class Model:
+    policy: Policy
+    code_set: str
+    general: Network
+    """The shipped ranker, which needs no memory. A bundle keeps its own copy, so an upgrade leaves its scores alone."""
+    lead: Network
+    """Ranks candidates for principal diagnosis."""
+    thresholds: tuple[float, float] = (0.5, 0.5)
+    """The scores from which diagnoses and procedures are recommended."""
+    fitted: Network | None = None
+    """The ranker fitted on the user's documents."""
+    trust: tuple[float, float] = (0.0, 0.0)
+    """The fitted ranker's share in the score of codes that training never met, and of those it did."""
+    memory: Memory = field(default_factory=Memory)
+    classifier: LinearClassifier | None = None
+    card: dict[str, Any] = field(default_factory=dict)
+    """How it was made, for people."""
+    version: str = "unsaved"
+
+    def save(self, folder: Path) -> None:
+        """Writes the whole bundle or nothing, readable by its owner alone: learned phrases are patient wording."""
+        check_destination(folder)
+        folder = folder.resolve()
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".model-") as scratch:
+            draft = Path(scratch, "new")
+            draft.mkdir(mode=0o700)
+            self._write(draft)
+            if folder.exists():
+                shutil.move(folder, Path(scratch, "old"))
+            draft.rename(folder)
+
+    def _write(self, folder: Path) -> None:
+        (folder / "memory.json").write_text(json.dumps(self.memory.as_json(), sort_keys=True), encoding="utf-8")
+        for name in PARTS:
+            if part := getattr(self, name):
+                np.savez_compressed(folder / f"{name}.npz", **{f.name: getattr(part, f.name) for f in fields(part)})
+        files = {path.name: _checksum(path) for path in sorted(folder.iterdir())}
+        manifest = {"format": FORMAT, **{name: getattr(self, name) for name in SETTINGS}, "files": files}
+        (folder / MANIFEST).write_text(json.dumps(manifest, indent=1) + "\n", encoding="utf-8")
+        self.version = _version(manifest)
+
+    @classmethod
+    def load(cls, folder: Path) -> "Model":
+        if not (folder / MANIFEST).is_file():
+            raise InputError(f"{folder} is not a model bundle: it has no {MANIFEST}.")
+        try:
+            return cls._read(folder)
+        except InputError:
+            raise
+        except (OSError, ValueError, KeyError, TypeError, zipfile.BadZipFile):
+            raise InputError(
+                f"The model bundle in {folder} is damaged. Restore it from a backup, or train again."
+            ) from None
+
+    @classmethod
+    def _read(cls, folder: Path) -> "Model":
+        manifest = json.loads((folder / MANIFEST).read_bytes())
+        if manifest["format"] > FORMAT:
+            raise InputError(f"The model bundle in {folder} was made by a newer release. Upgrade to use it.")
+        if any(_checksum(folder / name) != checksum for name, checksum in manifest["files"].items()):
+            raise ValueError("checksum")
+        values = {name: manifest[name] for name in SETTINGS} | {"policy": Policy(manifest["policy"])}
+        for name, kind in PARTS.items():
+            if f"{name}.npz" in manifest["files"]:
+                with np.load(folder / f"{name}.npz", allow_pickle=False) as arrays:
+                    values[name] = kind(**arrays)
+        memory = Memory.from_json(json.loads((folder / "memory.json").read_bytes()))
+        return cls(**values, memory=memory, version=_version(manifest))
+
+
+@cache
+def shipped_model(policy: Policy) -> Model:
+    return Model.load(SHIPPED / (Policy.MENTION if policy is Policy.MENTION else Policy.INPATIENT))
+
+
+def check_destination(folder: Path) -> None:
+    """A bundle may replace an empty folder or another bundle, and nothing else."""
+    own = {MANIFEST, "memory.json", *(f"{name}.npz" for name in PARTS)}
+    if folder.exists() and (not folder.is_dir() or any(path.name not in own for path in folder.iterdir())):
+        raise InputError(f"{folder} holds something other than a model bundle. Choose a new or empty folder.")
+
+
+def _checksum(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()
+
+
+def _version(manifest: dict[str, Any]) -> str:
+    return hashlib.sha256(json.dumps(manifest, sort_keys=True).encode()).hexdigest()[:12]

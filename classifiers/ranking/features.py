@@ -1,0 +1,190 @@
+"""The ranker's features: a row for each candidate. Bundles refer to them by name, so a name keeps its meaning."""
+
+from functools import lru_cache
+from math import log1p
+
+import numpy as np
+
+from classifiers import lexicon
+from classifiers.candidates.mentions import Candidate, Fit, Mention, Source
+from classifiers.ranking.gathering import strength
+from classifiers.ranking.memory import UNSEEN, Memory
+from classifiers.reading import Context, Document, SectionKind
+from classifiers.terminology import CodeSet
+
+MOST_MENTIONS = 12
+FIT = Fit._fields[:-2]
+CONTEXTS = Context._fields[:-1]
+SECTION_NUMBER = {kind: number for number, kind in enumerate(SectionKind)}
+DIAGNOSIS_LISTS = (SectionKind.PRINCIPAL, SectionKind.DIAGNOSES, SectionKind.SECONDARY)
+CHAPTER_KINDS = {"symptom": "R", "factor": "Z", "external": "VWXY", "injury": "ST", "obstetric": "O", "perinatal": "P"}
+
+MENTION_NAMES = (
+    *FIT,
+    *("strength", "mentions", "sentences", "first_position", "last_position", "listed", "set_aside", "recoded"),
+    *("first_item", "opens_item", "curated", "affirmed"),
+)
+BIT_NAMES = (
+    *(f"source_{source.name.lower()}" for source in Source),
+    *(f"always_{name}" for name in CONTEXTS),
+    *(f"in_{kind}" for kind in SectionKind),
+)
+CODE_NAMES = (
+    *("procedure", "commonness", "in_lexicon", "billable", "unspecified", "other", "code_length"),
+    *(f"course_{course}" for course in lexicon.Course),
+    *(f"chapter_{kind}" for kind in CHAPTER_KINDS),
+)
+MEMORY_NAMES = (
+    *("assigned", "code_proposed", "code_precision", "category_precision", "context_precision"),
+    *("term_proposed", "term_right", "term_precision", "worst_term_precision", "best_mention_precision"),
+    *("classifier", "classifier_known"),
+)
+RELATIVE_NAMES = ("document_size", "has_diagnosis_list", "listed_diagnoses")
+NAMES = (*MENTION_NAMES, *BIT_NAMES, *CODE_NAMES, *MEMORY_NAMES, *RELATIVE_NAMES)
+NO_FIT = (0,) * len(MENTION_NAMES)
+CURATED = 1 << Source.LEXICON | 1 << Source.LEARNED
+
+
+@lru_cache(maxsize=8192)
+def context_bits(context: Context) -> int:
+    return sum(flag << position for position, flag in enumerate(context[:-1]))
+
+
+def _mention_features(candidate: Candidate, tokens: int) -> tuple[tuple[float, ...], int]:
+    """From the mentions that are about as good as the best one."""
+    if not candidate.mentions:
+        return NO_FIT, 0
+    best = candidate.mentions[0]
+    sources = sections = listed = opens = affirmed = 0
+    always, item, first, last = -1, 20, tokens, 0
+    sentences = set()
+    counted = [best] if len(candidate.mentions) == 1 else _counted(candidate)
+    for mention in counted:
+        sentence, bits = mention.sentence, context_bits(mention.context)
+        kind = sentence.section.kind
+        sources |= mention.fit.sources or 1 << mention.source
+        sections |= 1 << SECTION_NUMBER[kind]
+        always &= bits
+        affirmed += not bits
+        listed |= sentence.listed
+        first, last = min(first, mention.first), max(last, mention.first)
+        sentences.add(sentence.index)
+        if kind in DIAGNOSIS_LISTS[:2] or kind is SectionKind.ADMISSION:
+            item = min(item, sentence.item)
+            opens |= mention.first - sentence.first < 3
+    values = (
+        *best.fit[:-2],
+        max(strength(best), 0),
+        log1p(len(counted)),
+        log1p(len(sentences)),
+        first / tokens,
+        last / tokens,
+        listed,
+        bool(best.set_aside),
+        bool(best.reason),
+        1 / (1 + item),
+        opens,
+        bool(sources & CURATED),
+        log1p(affirmed),
+    )
+    always &= (1 << len(CONTEXTS)) - 1
+    return values, sources | always << len(Source) | sections << (len(Source) + len(CONTEXTS))
+
+
+def _counted(candidate: Candidate) -> list[Mention]:
+    best = candidate.mentions[0]
+    return [
+        mention
+        for mention in candidate.mentions[:MOST_MENTIONS]
+        if bool(mention.set_aside) == bool(best.set_aside) and mention.fit.covered <= best.fit.covered
+    ]
+
+
+class FeatureMaker:
+    def __init__(self, code_set: CodeSet, memory: Memory) -> None:
+        self.code_set, self.memory = code_set, memory
+        self._of_code = lru_cache(50_000)(self._code_features)
+
+    def _code_features(self, code: str, procedure: bool) -> np.ndarray:
+        found = self.code_set.tree(procedure).get(code)
+        title = found.title.lower() if found else ""
+        if procedure:
+            equivalent, entry = "-", lexicon.procedures().get(code)
+        else:
+            equivalent = next(iter(self.code_set.to_icd10cm(code)), "-")
+            entry = lexicon.entry_for(equivalent)
+        values = (
+            procedure,
+            entry.commonness if entry else 0,
+            bool(entry) and (procedure or equivalent.startswith(entry.code)),
+            bool(found) and found.billable,
+            "unspecified" in title,
+            title.startswith("other"),
+            len(code),
+            *(bool(entry) and entry.course is course for course in lexicon.Course),
+            *(equivalent[0] in letters for letters in CHAPTER_KINDS.values()),
+        )
+        return np.array(values, np.float32)
+
+    def _memory_features(self, candidate: Candidate, classified: dict[str, float]) -> tuple[float, ...]:
+        code, outcomes = candidate.code, self.memory.outcomes
+        category = _precision(outcomes.get(category_key(candidate), UNSEEN), 0.2)
+        of_code = outcomes.get(code, UNSEEN)
+        precision = _precision(of_code, category)
+        terms = [outcomes.get(key, UNSEEN) for key in term_keys(candidate)] or [UNSEEN]
+        rates = [_precision(term, precision) for term in terms]
+        best = terms[rates.index(max(rates))]
+        return (
+            log1p(self.memory.assigned.get(code, 0)),
+            log1p(of_code[0]),
+            precision,
+            category,
+            _precision(outcomes.get(context_key(candidate), UNSEEN), precision),
+            log1p(best[0]),
+            log1p(best[1]),
+            max(rates),
+            min(rates),
+            rates[0],
+            classified.get(code, -1.0),
+            code in classified,
+        )
+
+    def rows(self, candidates: list[Candidate], document: Document, classified: dict[str, float]) -> np.ndarray:
+        tokens = len(document.words)
+        values, bits = zip(*(_mention_features(candidate, tokens) for candidate in candidates), strict=True)
+        flags = np.array(bits)[:, None] >> np.arange(len(BIT_NAMES)) & 1
+        if self.memory.documents:
+            remembered = np.array([self._memory_features(candidate, classified) for candidate in candidates])
+        else:
+            remembered = np.zeros((len(candidates), len(MEMORY_NAMES)))
+        listed = sum(
+            sentence.section.kind in DIAGNOSIS_LISTS and not sentence.heading for sentence in document.sentences
+        )
+        whole = np.broadcast_to([log1p(tokens), bool(listed), log1p(listed)], (len(candidates), 3))
+        codes = np.array([self._of_code(candidate.code, candidate.procedure) for candidate in candidates])
+        return np.hstack([np.array(values, np.float32), flags, codes, remembered, whole], dtype=np.float32)
+
+
+def _precision(outcome: tuple[int, int], expected: float) -> float:
+    proposed, right = outcome
+    return (right + expected) / (proposed + 1)
+
+
+def category_key(candidate: Candidate) -> str:
+    return f"{candidate.code[:3]}{len(candidate.code) if candidate.procedure else ''}-"
+
+
+def context_key(candidate: Candidate) -> str:
+    if not candidate.mentions:
+        return f"{candidate.code} unmentioned"
+    best = candidate.mentions[0]
+    return f"{candidate.code} {best.sentence.section.kind}:{context_bits(best.context)}:{bool(best.set_aside):d}"
+
+
+def term_keys(candidate: Candidate) -> dict[str, None]:
+    """A term inside a longer one is counted apart: "hernia" alone says more than it does in "hiatal hernia"."""
+    return {
+        f"{candidate.code} {term}{'<' * mention.fit.covered}": None
+        for mention in candidate.mentions[:MOST_MENTIONS]
+        for term in mention.fit.terms
+    }

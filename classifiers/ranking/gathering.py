@@ -1,0 +1,45 @@
+"""Gathers mentions into one candidate a code."""
+
+from collections import defaultdict
+
+from classifiers.candidates.mentions import Candidate, Mention, Source
+from classifiers.reading import SectionKind
+
+SECTION_WEIGHT = {
+    SectionKind.PRINCIPAL: 3,
+    SectionKind.DIAGNOSES: 3,
+    SectionKind.SECONDARY: 2,
+    SectionKind.PROCEDURES: 2,
+    SectionKind.ASSESSMENT: 2,
+    SectionKind.ADMISSION: 1,
+    SectionKind.COURSE: 1,
+}
+
+
+def strength(mention: Mention) -> float:
+    """Orders a code's mentions, so that the best evidence comes first. The ranker does the real scoring."""
+    fit = mention.fit
+    doubts = 3 * fit.covered + 2 * fit.contested + fit.overlapped + fit.outranked + bool(fit.inexact)
+    return (
+        20 * fit.coverage
+        - 2 * doubts
+        - 0.8 * fit.gaps
+        - 0.8 * fit.pauses
+        + 0.3 * fit.size
+        + 2 * (mention.source <= Source.LEXICON)
+        + (mention.source == Source.LEARNED)
+        + 0.3 * SECTION_WEIGHT.get(mention.sentence.section.kind, 0)
+        - 100 * bool(mention.set_aside)
+    )
+
+
+def gather(mentions: list[Mention]) -> list[Candidate]:
+    by_code = defaultdict(list)
+    for mention in mentions:
+        by_code[mention.code, mention.procedure].append(mention)
+    candidates = []
+    for (code, procedure), found in by_code.items():
+        if len(found) > 1:
+            found.sort(key=strength, reverse=True)
+        candidates.append(Candidate(code, found, procedure, set_aside=found[0].set_aside))
+    return candidates

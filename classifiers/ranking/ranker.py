@@ -1,0 +1,74 @@
+"""Gathers a document's candidates and scores them."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from classifiers.candidates.mentions import Candidate, Mention
+from classifiers.candidates.units import Units
+from classifiers.guidelines import Case
+from classifiers.model import Model
+from classifiers.ranking.features import NAMES, FeatureMaker
+from classifiers.ranking.gathering import gather
+from classifiers.ranking.network import probability
+from classifiers.results import Policy
+from classifiers.terminology import CodeSet
+
+CLASSIFIER_CANDIDATES = 5
+CLASSIFIER_FLOOR = -0.9
+MET = [NAMES.index("code_proposed"), NAMES.index("assigned")]
+
+
+class Ranker:
+    def __init__(self, model: Model, code_set: CodeSet) -> None:
+        self.model, self.code_set = model, code_set
+        self.features = FeatureMaker(code_set, model.memory)
+
+    def candidates(self, mentions: list[Mention], case: Case, units: Units) -> tuple[list[Candidate], np.ndarray]:
+        """The candidates, from the mentions and the document classifier, and their features."""
+        if case.policy is Policy.MENTION:
+            mentions = mentions + self._broader(mentions)
+        candidates = gather(mentions)
+        classified: dict[str, float] = {}
+        if classifier := self.model.classifier:
+            margins = classifier.scores(case.document, units)
+            classified = dict(zip(classifier.codes, margins.tolist(), strict=True))
+            proposed = {candidate.code for candidate in candidates}
+            candidates += [
+                Candidate(classifier.codes[label], [], bool(classifier.procedures[label]))
+                for label in np.argsort(-margins)[:CLASSIFIER_CANDIDATES]
+                if margins[label] > CLASSIFIER_FLOOR and classifier.codes[label] not in proposed
+            ]
+        if not candidates:
+            return [], np.zeros((0, len(NAMES)), np.float32)
+        return candidates, self.features.rows(candidates, case.document, classified)
+
+    def _broader(self, mentions: list[Mention]) -> list[Mention]:
+        """Incomplete codes count under the mention policy, so offer those that the training documents use."""
+        assigned = self.model.memory.assigned
+        broader = []
+        for mention in mentions if assigned else ():
+            code = mention.code
+            if mention.procedure:
+                wider = code[:4]
+            else:
+                wider = (
+                    code if code in assigned else next((code[:n] for n in (7, 6, 5, 3) if code[:n] in assigned), code)
+                )
+            if wider != code:
+                broader.append(replace(mention, code=wider))
+        return broader
+
+    def scores(self, rows: np.ndarray) -> np.ndarray:
+        model = self.model
+        scores = probability(model.general.logits(rows))
+        if model.fitted:
+            trust = np.where(rows[:, MET].any(axis=1), model.trust[1], model.trust[0])
+            scores += trust * (probability(model.fitted.logits(rows)) - scores)
+        return scores
+
+    def rank(self, candidates: list[Candidate], rows: np.ndarray) -> None:
+        leads = probability(self.model.lead.logits(rows)).tolist()
+        for candidate, score, lead in zip(candidates, self.scores(rows).tolist(), leads, strict=True):
+            candidate.score, candidate.lead = score, lead
+            candidate.recommended = score >= self.model.thresholds[candidate.procedure] and not candidate.set_aside

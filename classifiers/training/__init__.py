@@ -1,0 +1,1 @@
+"""Fits model bundles to coded documents."""

@@ -1,0 +1,43 @@
+"""Fits the shipped rankers: `python -m classifiers.training.shipping POLICY CORPUS...`.
+
+They hold weights over generic features, and no word or code of the documents that they were fitted on.
+"""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+
+from classifiers.corpus import Record, read_corpus
+from classifiers.model import SHIPPED, Model
+from classifiers.ranking.network import Network
+from classifiers.results import Policy
+from classifiers.terminology import CodeSet, open_code_set
+from classifiers.training.examples import Example
+from classifiers.training.fitting import fit_network
+from classifiers.training.table import Table, tabulate
+
+THRESHOLDS = {Policy.INPATIENT: (0.4, 0.4), Policy.MENTION: (0.3, 0.3)}
+UNFITTED = Network(np.array([]), np.zeros((0, 0)), np.zeros(0), np.zeros(0), np.array(0.0))
+
+
+def general_table(records: list[Record], policy: Policy, code_set: CodeSet) -> Table:
+    examples = [Example(number, record, code_set) for number, record in enumerate(records)]
+    return tabulate(examples, Model(policy, code_set.name, UNFITTED, UNFITTED), code_set)
+
+
+def fit_general(table: Table, policy: Policy) -> Model:
+    leading = table.where(table.principal >= 0)
+    lead = fit_network(leading.rows, leading.principal == 1, penalty=1.0) if len(leading.rows) else UNFITTED
+    return Model(policy, "icd10cm", fit_network(table.rows, table.right, penalty=0.3), lead, THRESHOLDS[policy])
+
+
+def main(policy: Policy, corpora: list[Path]) -> None:
+    table = Table.join([general_table(read_corpus(path), policy, open_code_set()) for path in corpora])
+    model = fit_general(table, policy)
+    model.card = {"fitted_on": [path.name for path in corpora]}
+    model.save(SHIPPED / policy)
+
+
+if __name__ == "__main__":
+    main(Policy(sys.argv[1]), list(map(Path, sys.argv[2:])))
