@@ -7,10 +7,9 @@ from hypothesis import strategies as st
 from classifiers.reading import facts_of, findings_of, memo, read, split, tokens
 
 PIECES = [
-    *"no,denies,ruled out,resolved,history of,vs,PLAN,Allergies,HEENT,Problem,gout,E,1,2,2004,G2P1,BMI,left,knee".split(
-        ","
-    ),
-    *"mother with,45-year-old,weeks,kg,sin,años,3/4/2020,a,²,٣,…,œ,e\u0301,😀,\x00,\ud800,\ufeff,\u00ad".split(","),
+    *["no", "denies", "ruled out", "resolved", "history of", "vs", "PLAN", "Allergies", "HEENT", "Problem", "gout"],
+    *["E", "a", "1", "2", "2004", "G2P1", "BMI", "left", "knee", "mother with", "45-year-old", "weeks", "kg"],
+    *["sin", "años", "3/4/2020", "²", "٣", "…", "œ", "e\u0301", "😀", "\x00", "\ud800", "\ufeff", "\u00ad"],
     *".,:;#-*()/?'",
     *["\n", "\r\n", "\n\n", "\t", " ", " ", " ", "  ", "\u2028", "\xa0"],
 ]
