@@ -13,6 +13,7 @@ from classifiers.home import home
 
 _BATCH = 5000
 _KEPT_UNUSED_SECONDS = 30 * 24 * 3600
+_building: dict[Path, threading.Lock] = {}
 
 
 class Database:
@@ -37,16 +38,16 @@ class Database:
 def open_cache(name: str, fill: Callable[[sqlite3.Connection], None]) -> Database:
     """The cache of that name, which must change whenever its content would. `fill` writes it if it is missing."""
     path = home() / "cache" / "terminology" / f"{name}.sqlite"
-    if path.exists():
-        try:
-            database = Database(path)
-            database.rows("SELECT count(*) FROM sqlite_master")
-            path.touch()
-            return database
-        except sqlite3.DatabaseError:
-            pass  # Cut short by a full disk or a partial copy: build it again.
-    _build(path, fill)
-    return Database(path)
+    # Threads that want the same cache wait for one build; those that want another do not wait.
+    with _building.setdefault(path, threading.Lock()):
+        if path.exists():
+            with suppress(sqlite3.DatabaseError):  # Cut short by a partial copy: build it again.
+                database = Database(path)
+                database.rows("SELECT count(*) FROM sqlite_master")
+                path.touch()
+                return database
+        _build(path, fill)
+        return Database(path)
 
 
 def _build(path: Path, fill: Callable[[sqlite3.Connection], None]) -> None:

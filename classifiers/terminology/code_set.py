@@ -2,7 +2,6 @@
 
 import hashlib
 import sqlite3
-import threading
 from collections.abc import Iterator
 from datetime import date, timedelta
 from functools import cache, lru_cache
@@ -19,7 +18,6 @@ from classifiers.terminology.tree import CodeTree
 _SPELLINGS = {"icd10cm": (icd10_diagnosis, bare), "icd9cm": (icd9_diagnosis, icd9_procedure)}
 CODE_SETS = tuple(_SPELLINGS)
 _HALF_YEAR = timedelta(days=182)
-_opening = threading.Lock()
 
 
 class CodeSet:
@@ -109,8 +107,7 @@ def open_code_set(name: str = "icd10cm", on: date | None = None) -> CodeSet:
         raise InputError(f"There is no code set called {name!r}. Choose from: {', '.join(CODE_SETS)}.")
     folder = store_folder()
     parts = _parts(name, (on or date.today()).replace(day=1), folder, stored_names(folder))
-    with _opening:
-        return _open(name, parts, folder)
+    return _open(name, parts, folder)
 
 
 def _subdivisions(key: str) -> list[str]:

@@ -11,10 +11,11 @@ _RANGE = re.compile(rf"\b({CODE})\b(?:\.?-?\s*-\s*({CODE})\b)?")
 _PARENTHESES = re.compile(r"\(([^()]*)\)?")
 _ENDINGS = re.compile(r"\bwith\b[^()]*?(?<!\w)(\.\d[^()A-Z]*)")
 _CHARACTER_RULE = re.compile(
-    r"with (?:a )?(?P<places>(?:(?:fourth|fifth|sixth|seventh|final|[4-7]th)[- ](?:or |and )?)+)characters? (?:of )?"
-    r"(?P<values>(?:\b[\dA-Z]\b(?:, or |, | or |-| )?)+)"
+    r"with (?:a )?(?P<places>(?:(?:fourth|fifth|sixth|six|seventh|final|[4-7]th)[- ](?:or |and |to )?)+)"
+    r"characters? (?:of |-)?(?P<values>(?:\b[\dA-Z]\d?\b(?:, or |, | or |-| )?)+)|with open fracture 7th character"
 )
-_PLACES = {"fourth": 3, "4th": 3, "fifth": 4, "5th": 4, "sixth": 5, "6th": 5, "seventh": 6, "7th": 6, "final": -1}
+_PLACES = {"fourth": 4, "4th": 4, "fifth": 5, "5th": 5, "sixth": 6, "six": 6, "6th": 6, "seventh": 7, "7th": 7}
+_OPEN_FRACTURE = re.compile(r".{6}[BCEFHJMNQR]")
 
 
 class CodeRange(NamedTuple):
@@ -36,23 +37,9 @@ class Note(NamedTuple):
         """Whether the note points to this code."""
         key = bare(code)
         return any(
-            first <= key and key[: len(last)] <= last and (rule is None or rule.allows(key))
+            first <= key and key[: len(last)] <= last and (rule is None or rule.match(key))
             for first, last, rule in _bare_references(self.text)
         )
-
-
-class _CharacterRule(NamedTuple):
-    """As in "T36-T50 with fifth or sixth character 5"."""
-
-    places: tuple[int, ...]
-    values: str
-
-    def allows(self, key: str) -> bool:
-        if self.places == (4, 5):
-            # The intent of a poisoning is its sixth character, or the fifth where the sixth is only padding.
-            key = key[:6].rstrip("X")
-            return len(key) > 4 and key[-1] in self.values
-        return any(place < len(key) and key[place] in self.values for place in self.places)
 
 
 def parse_note(kind: str, text: str, on: str) -> Note:
@@ -60,14 +47,14 @@ def parse_note(kind: str, text: str, on: str) -> Note:
 
 
 @lru_cache(maxsize=1 << 15)
-def _bare_references(text: str) -> list[tuple[str, str, _CharacterRule | None]]:
+def _bare_references(text: str) -> list[tuple[str, str, re.Pattern[str] | None]]:
     return [(bare(span.first), bare(span.last), rule) for span, rule in _references(text)]
 
 
-def _references(text: str) -> list[tuple[CodeRange, _CharacterRule | None]]:
+def _references(text: str) -> list[tuple[CodeRange, re.Pattern[str] | None]]:
     # Codes outside parentheses count only when there are none inside: "vitamin B12 deficiency (E53.8)".
     passages = [passage for passage in _PARENTHESES.findall(text) if _RANGE.search(passage)]
-    found: list[tuple[CodeRange, _CharacterRule | None]] = []
+    found: list[tuple[CodeRange, re.Pattern[str] | None]] = []
     for passage in passages or [re.sub(r"(?i)vitamin B\d+", "", text)]:
         start = 0
         for qualifier in _CHARACTER_RULE.finditer(passage):
@@ -93,8 +80,16 @@ def _ranges(passage: str) -> list[CodeRange]:
     return spans + _ranges(passage[endings.end() :])
 
 
-def _rule(qualifier: re.Match[str]) -> _CharacterRule:
-    places = tuple(_PLACES[word] for word in re.findall(r"\w+", qualifier["places"]) if word in _PLACES)
-    spans = re.findall(r"([\dA-Z])(?:-([\dA-Z]))?", qualifier["values"])
-    values = "".join(chr(point) for low, high in spans for point in range(ord(low), ord(high or low) + 1))
-    return _CharacterRule(places, values)
+def _rule(qualifier: re.Match[str]) -> re.Pattern[str]:
+    """What an undotted code must match to be, say, "with fifth or sixth character 5"."""
+    if qualifier["places"] is None:
+        return _OPEN_FRACTURE
+    places = [_PLACES[word] for word in re.findall(r"\w+", qualifier["places"]) if word in _PLACES]
+    spans = re.findall(r"\d\d|[\dA-Z](?:-[\dA-Z])?", qualifier["values"])
+    values = "|".join(f"[{span}]" if "-" in span else span for span in spans)
+    if not places:
+        return re.compile(f".*(?:{values})$")
+    if places == [5, 6] and " to " not in qualifier["places"]:
+        # The intent of a poisoning is its sixth character, or the fifth where the sixth is only padding.
+        return re.compile(f".{{4}}(?:(?:{values})(?:X|$)|.(?:{values}))")
+    return re.compile(f".{{{places[0] - 1}}}(?:{values})")

@@ -83,8 +83,10 @@ def _by_words(tree: CodeTree, index: SearchIndex, query: str, within: str, loose
     seventh = "".join(_ENCOUNTERS.get(word, "") for word in typed)[:1]
     words = [_read(word, index, loosely) for word in typed]
     scores = _score(index, words, within)
-    if not scores and (plain := [word for word in words if word.typed not in _ENCOUNTERS]) != words:
-        scores = _score(index, plain, within)
+    if seventh:
+        # "Subsequent" may describe the condition, as of an infarction, or only the encounter.
+        plain = _score(index, [word for word in words if word.typed not in _ENCOUNTERS], within)
+        scores |= {code: score for code, score in plain.items() if tree.with_seventh(code, seventh)}
     if not scores and loosely and 1 < len(words) <= 6:
         for left_out in words:
             for code, score in _score(index, [word for word in words if word != left_out], within).items():
