@@ -1,4 +1,4 @@
-"""The ICD-10-CM Official Guidelines: `interpret` reads mentions before ranking, and `settle` picks the codes after it."""
+"""The ICD-10-CM Official Guidelines: `interpret` reads mentions before ranking; `settle` picks codes after it."""
 
 from classifiers.guidelines.case import Case
 from classifiers.guidelines.interpretation import interpret

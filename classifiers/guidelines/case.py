@@ -69,28 +69,20 @@ class Case:
 
     @cached_property
     def newborn(self) -> bool:
-        """A mother's summary names her baby too, and a baby's gives its mother's age: the first named is the patient."""
         age = self.facts.age_years
-        if age and age.value < CHILDBEARING_YEARS[0]:
-            return age.value < NEWBORN_YEARS
-        signs = self.cues["newborn"]
-        if not signs or self.cues["mother"]:
-            return False
-        return not age or signs[0][0] < age.first
+        return age is not None and age.value < NEWBORN_YEARS and not self.cues["mother"]
 
     @cached_property
     def born_here(self) -> bool:
         if not self.newborn or self.current("born_elsewhere"):
             return False
-        age = self.facts.age_years
-        is_older = age is not None and BIRTH_STAY_YEARS < age.value < NEWBORN_YEARS
-        return not is_older or bool(self.cues["delivery"])
+        return (self.age or 0) <= BIRTH_STAY_YEARS or bool(self.cues["delivery"])
 
     @cached_property
     def age(self) -> float | None:
-        if self.newborn:
-            return 0
-        return self.facts.age_years.value if self.facts.age_years else None
+        """None when the only age given is that of the patient's baby."""
+        age = self.facts.age_years
+        return age.value if age and (self.newborn or age.value >= NEWBORN_YEARS) else None
 
     @cached_property
     def typical_age(self) -> int | None:

@@ -53,6 +53,8 @@ class Interpreter:
 
     def _ruling(self, mention: Mention) -> Ruling | None:
         code = self.case.standard(mention.code)
+        if "measured" in groups_of(code) and self.case.is_icd10:
+            return Ruling("This code is worked out from the stated number.")
         ruling = self.presence.ruling(mention, code) or self.history.ruling(mention, code)
         if ruling is None and "operation_status" in groups_of(code):
             ruling = self.operations.status_ruling(mention)

@@ -16,7 +16,8 @@ TRIMESTERS = ("first", "second", "third")
 TRIMESTER_STARTS = (14, 28)
 TERM_WEEKS = 37
 _TIMING = re.compile(
-    r"(?:in|complicating|during) (?:the )?(pregnancy|childbirth|puerperium)|(?:in )?(first|second|third|unspecified) trimester"
+    r"(?:in|complicating|during) (?:the )?(pregnancy|childbirth|puerperium)"
+    r"|(?:in )?(first|second|third|unspecified) trimester"
 )
 _LOW_WEIGHTS = {500: "01", 750: "02", 1000: "03", 1250: "14", 1500: "15", 1750: "16", 2000: "17", 2500: "18"}
 
@@ -114,10 +115,12 @@ def _mother_mentions(case: Case) -> Iterator[Mention]:
 
 def _newborn_mentions(case: Case) -> Iterator[Mention]:
     cues = case.cues
-    if case.born_here and (signs := cues["newborn"] or cues["born"]):
+    if case.born_here and (age := case.facts.age_years):
         cesarean = any(not case.document.context(*span).negated for span in cues["cesarean"])
         stem, first_digit = ("Z38.6", 1) if cues["triplets"] else ("Z38.3" if cues["twins"] else "Z38.0", 0)
-        yield _of_the_baby(case, f"{stem}{first_digit + cesarean}", *signs[0], "The baby was born during this stay.")
+        yield _of_the_baby(
+            case, f"{stem}{first_digit + cesarean}", age.first, age.stop, "The baby was born during this stay."
+        )
     fact, weight = case.facts.gestation_weeks, case.facts.birth_weight_grams
     if fact and (weeks := int(fact.value)) < TERM_WEEKS:
         ending = f"2{max(weeks, 22) - 21}" if weeks < 28 else f"3{weeks - 27}"

@@ -1,4 +1,4 @@
-"""When an operation took place: an earlier one is a status code, this stay's a procedure code, a planned one neither."""
+"""An earlier operation is a status code, one of this stay a procedure code, and a planned one neither."""
 
 from enum import Enum, auto
 from functools import cached_property
@@ -53,7 +53,7 @@ class Operations:
             performed = self.cues.near("performed", mention, 14, 6)
             if self.cues.near("declined", mention, 6, 5):
                 return When.NEVER
-            planned = self.cues.near("planned", mention, 6, 4)
+            planned = self.cues.near("planned", mention, 6, 3)
             if planned and not any(first > planned[0][0] or first >= mention.stop for first, _ in performed):
                 return When.NEVER
             if context.uncertain:

@@ -1,7 +1,7 @@
 """Codes that others make redundant: the less specific, the rest of a one-of family, and Excludes1."""
 
 from functools import cache, lru_cache
-from itertools import combinations, permutations
+from itertools import combinations, pairwise, permutations
 
 from classifiers.candidates.mentions import Candidate
 from classifiers.guidelines.completion import openness
@@ -10,7 +10,7 @@ from classifiers.guidelines.marks import is_final
 from classifiers.guidelines.patterns import MEMO, Column, bits, column, groups_of, rules
 from classifiers.guidelines.sheet import Sheet, support
 from classifiers.lexicon import Course
-from classifiers.terminology import CodeTree
+from classifiers.terminology import Code, CodeTree
 
 
 @lru_cache(MEMO)
@@ -18,11 +18,18 @@ def _open_places(tree: CodeTree, code: str) -> frozenset[int]:
     """The positions at which the code says "unspecified"."""
     found = tree.get(code)
     lineage = [each for each in (found, *tree.ancestors(code)) if each and not each.extended]
-    return frozenset(
-        len(child.code) - 1
-        for child, parent in zip(lineage, lineage[1:], strict=False)
-        if child.code[-1] in "09" and (openness(child, parent) or "nspecified" in child.title.rpartition(",")[2])
-    )
+    return frozenset(len(child.code) - 1 for child, parent in pairwise(lineage) if _is_default(child, parent, tree))
+
+
+def _is_default(child: Code, parent: Code, tree: CodeTree) -> bool:
+    """A final 9 is the usual place for "unspecified". A 0 serves from the fifth character on, where no 9 does."""
+
+    def is_open(code: Code) -> bool:
+        return bool(openness(code, parent)) or "nspecified" in code.title.rpartition(",")[2]
+
+    if child.code[-1] == "0" and "." in parent.code:
+        return is_open(child) and not any(each.code[-1] == "9" and is_open(each) for each in tree.children(parent.code))
+    return child.code[-1] == "9" and is_open(child)
 
 
 @lru_cache(MEMO)
@@ -93,12 +100,21 @@ def keep_one_of_each_family(sheet: Sheet) -> None:
 def apply_excludes1(sheet: Sheet) -> None:
     """The note sends the coder from its own code to the one that it names, but a symptom never ousts a diagnosis."""
     tree = sheet.case.code_set.diagnoses
-    for one, other in combinations(list(sheet.chosen.values()), 2):
-        note = tree.excludes1(one.code, other.code)
+    for one, other in combinations(sorted(sheet.chosen.values(), key=lambda each: -each.score), 2):
+        note = tree.excludes1(other.code, one.code)
         if note is None or not (one.recommended and other.recommended):
             continue
-        loser, winner = (one, other) if note.covers(other.code) else (other, one)
+        # Of two codes that exclude each other, the note found is that of the one with the lower score.
+        loser, winner = (other, one) if note.covers(one.code) else (one, other)
         if course_of(winner.code) is Course.SYMPTOM and course_of(loser.code) is not Course.SYMPTOM:
             loser, winner = winner, loser
-        if "often_unrelated" not in groups_of(loser.code):
+        if column("unrelated").rows_of(loser.code) & column("unrelated", 1).rows_of(winner.code):
+            continue
+        # A note on a whole block, or across chapters, sorts diseases by kind more often than it names one twice.
+        is_close = loser.code[0] == winner.code[0] and note.on in tree
+        if is_close or course_of(loser.code) is Course.SYMPTOM:
             sheet.drop(loser, f"An Excludes1 note at {note.on} forbids reporting both.", winner)
+        else:
+            sheet.choose(
+                loser, f"An Excludes1 note at {note.on} allows it beside {winner.code} only if they are unrelated."
+            )

@@ -21,11 +21,20 @@ from classifiers.guidelines.sheet import Sheet
 from classifiers.guidelines.symptoms import drop_integral_symptoms
 from classifiers.terminology import CodeSet
 
+
+def _combine_and_complete(sheet: Sheet) -> None:
+    """A companion may be a part in its turn: the sepsis behind a septic shock still takes its organism."""
+    combine(sheet)
+    combined = set(sheet.chosen)
+    add_companions(sheet)
+    if not combined.issuperset(sheet.chosen):
+        combine(sheet)
+
+
 _ICD10_STEPS = (
     add_birth,
     ensure_a_diagnosis,
-    combine,
-    add_companions,
+    _combine_and_complete,
     drop_overridden,
     drop_unspecified,
     keep_one_of_each_family,
