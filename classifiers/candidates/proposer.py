@@ -59,7 +59,7 @@ class Proposer:
         return mentions + self._specified(mentions, qualifiers)
 
     def _specified(self, mentions: list[Mention], qualifiers: list[frozenset[str]]) -> list[Mention]:
-        """More specific twins of the mentions, from their own qualifiers and those of the condition's other mentions."""
+        """More specific twins of the mentions, from their own qualifiers and those of the code's other mentions."""
         pooled: dict[str, frozenset[str]] = defaultdict(frozenset)
         for mention, near in zip(mentions, qualifiers, strict=True):
             context = mention.context

@@ -1,4 +1,4 @@
-"""The usual multilabel metrics, over documents × labels arrays."""
+"""The usual multilabel metrics, over arrays of documents by labels."""
 
 import numpy as np
 from sklearn import metrics
