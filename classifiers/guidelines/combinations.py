@@ -7,6 +7,7 @@ from typing import NamedTuple
 from classifiers.candidates.mentions import Candidate
 from classifiers.guidelines.links import is_unlinked
 from classifiers.guidelines.patterns import Column, bits, rules
+from classifiers.guidelines.pruning import overriders
 from classifiers.guidelines.sheet import Sheet, sentences_of, support
 
 MOST_PARTS = 3
@@ -72,6 +73,10 @@ def _apply(row: int, sheet: Sheet) -> bool:
         parts.append([each for each in sheet.among(column, row) if not cue or _is_cued(each, cue, sheet)])
         if not parts[-1]:
             return False
+    if rule.link != "anywhere":
+        parts = [[each for each in part if not _is_superseded(each, row, parts, sheet)] for part in parts]
+    if not all(parts):
+        return False
     if rule.link == "together":
         shared = set.intersection(*(set().union(*map(sentences_of, part)) for part in parts))
         parts = [[each for each in part if shared & sentences_of(each)] for part in parts]
@@ -90,6 +95,13 @@ def _apply(row: int, sheet: Sheet) -> bool:
     if "*" in rule.result and parts[0][1:] and not sheet.chosen.get(parts[0][0].code):
         _recode_the_rest(rule, parts, sheet)
     return True
+
+
+def _is_superseded(member: Candidate, row: int, parts: list[list[Candidate]], sheet: Sheet) -> bool:
+    """Plain anemia beside iron deficiency anemia is that anemia, and not also one of kidney disease."""
+    result = combinations().rules[row].code_for(parts[0][0].code, parts[-1][0].code)
+    inside = {result, *(each.code for part in parts for each in part)}
+    return not inside.issuperset(overriders(member.code, sheet))
 
 
 def _recode_the_rest(rule: Rule, parts: list[list[Candidate]], sheet: Sheet) -> None:

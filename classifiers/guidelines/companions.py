@@ -3,7 +3,11 @@
 from classifiers.candidates.mentions import Candidate, Source
 from classifiers.guidelines.marks import is_solid
 from classifiers.guidelines.patterns import bits, column, first_row, groups_of, rules
-from classifiers.guidelines.sheet import Sheet
+from classifiers.guidelines.sheet import Sheet, is_plain, support
+from classifiers.reading import SectionKind
+
+LEARNED_OUT = 0.1
+_DISCHARGE_LISTS = frozenset({SectionKind.PRINCIPAL, SectionKind.DIAGNOSES, SectionKind.SECONDARY})
 
 
 def add_companions(sheet: Sheet) -> None:
@@ -27,9 +31,7 @@ def add_companions(sheet: Sheet) -> None:
 
 
 def _is_sound(candidate: Candidate, sheet: Sheet) -> bool:
-    if candidate.set_aside or not sheet.is_assignable(candidate.code):
-        return False
-    return any(is_solid(mention) and not mention.set_aside for mention in candidate.mentions)
+    return not candidate.set_aside and is_plain(candidate) and sheet.is_assignable(candidate.code)
 
 
 def _add_obstetric_codes(sheet: Sheet) -> None:
@@ -50,11 +52,22 @@ def _add_obstetric_codes(sheet: Sheet) -> None:
         )
 
 
-def add_birth(sheet: Sheet) -> None:
-    births = [each for code, each in sheet.offered.items() if code.startswith("Z38") and _is_sound(each, sheet)]
-    for birth in births if sheet.case.born_here else ():
-        if any(mention.reason for mention in birth.mentions):
-            sheet.choose(birth, "Every birth stay has a code for the birth (I.C.16.a.2).")
+def add_required(sheet: Sheet) -> None:
+    """What the guidelines ask for whatever the score, unless the ranker has learned that coders here leave it out."""
+    for code, candidate in sheet.offered.items():
+        if candidate.recommended or not candidate.mentions or candidate.set_aside:
+            continue
+        if candidate.score < LEARNED_OUT and not code.startswith("Z38"):
+            continue
+        best = candidate.mentions[0]
+        if "by_rule" in groups_of(code) and any(mention.source is Source.RULE for mention in support(candidate)):
+            reason = ""
+        elif best.context.uncertain and best.sentence.section.kind in _DISCHARGE_LISTS and is_solid(best):
+            reason = "A diagnosis that is still uncertain at discharge is coded as if established (II.H, III.C)."
+        else:
+            continue
+        if sheet.is_assignable(code) and best.source in (Source.RULE, Source.LEXICON):
+            sheet.choose(candidate, reason)
 
 
 def drop_lone_dependents(sheet: Sheet) -> None:

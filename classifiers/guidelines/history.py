@@ -9,6 +9,7 @@ from classifiers.guidelines.record import Record
 from classifiers.lexicon import Course, entry_for
 from classifiers.reading import SectionKind
 
+FORMER_SMOKER = "Z87.891"
 _OVER = "It is in the past, and no longer present."
 
 
@@ -74,6 +75,8 @@ class History:
         )
 
     def _habit(self, mention: Mention, code: str) -> Ruling | None:
+        if code == FORMER_SMOKER:
+            return Ruling("The patient still smokes.") if self.cues.near("current", mention, 0, 0) else None
         past = past_code(code)
         if not past or past == code or self.cues.affirmed("current", mention, 8, 10):
             return None
@@ -93,7 +96,7 @@ class History:
         return any(
             self.cues.affirmed("current", mention, 8, 10) or not mention.context.historical
             for mention in self._tobacco
-            if mention.code != self.case.local("Z87.891") and not self.cues.affirmed("former", mention, 8, 14)
+            if mention.code != self.case.local(FORMER_SMOKER) and not self.cues.affirmed("former", mention, 8, 14)
         )
 
     @cached_property
@@ -101,13 +104,13 @@ class History:
         """As in "Smoked a pack a day for 30 years. Quit in 2001." """
         for mention in self._tobacco:
             follows = self.cues.between("former", mention.stop, mention.sentence.stop + 4)
-            if mention.code == self.case.local("Z87.891") or any(map(self.cues.holds, follows)):
+            if mention.code == self.case.local(FORMER_SMOKER) or any(map(self.cues.holds, follows)):
                 return not any(self.cues.affirmed("current", other, 8, 10) for other in self._tobacco)
         return False
 
     @cached_property
     def _tobacco(self) -> list[Mention]:
-        codes = ("F17", "Z72.0", "Z87.891")
+        codes = ("F17", "Z72.0", FORMER_SMOKER)
         return [m for m in self.record.solid if is_affirmed(m) and self.case.standard(m.code).startswith(codes)]
 
     def _cancer(self, mention: Mention, code: str, groups: frozenset[str]) -> Ruling | None:

@@ -2,7 +2,6 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import replace
 from datetime import date
 from functools import lru_cache
 
@@ -10,18 +9,20 @@ from classifiers.candidates.mentions import Mention
 from classifiers.guidelines.case import Case
 from classifiers.guidelines.completion import completed, default_leaf, in_force, seventh_options
 from classifiers.guidelines.history import History
-from classifiers.guidelines.marks import Ruling, is_affirmed, is_solid
+from classifiers.guidelines.marks import Ruling, is_affirmed, recoded
 from classifiers.guidelines.medications import ACCIDENT, SELF_HARM, Medications
 from classifiers.guidelines.obstetrics import birth_mentions, chapter_ruling, timed
 from classifiers.guidelines.operations import Operations
 from classifiers.guidelines.patterns import MEMO, groups_of
 from classifiers.guidelines.presence import Presence
 from classifiers.guidelines.record import Record
-from classifiers.terminology import medicare
+from classifiers.terminology import CodeSet, medicare
 
 ADULT_BMI_YEARS = 20
 _HIGH_BMI = (45, 50, 60, 70)
 _CUE_REACH = 6
+_ALWAYS_EXAMINED = frozenset({"measured", "habit", "cancer", "operation_status", "obstetric", "perinatal"})
+"""The groups whose mentions have rules even when the text plainly affirms them."""
 
 
 def interpret(mentions: list[Mention], case: Case) -> list[Mention]:
@@ -36,27 +37,34 @@ class Interpreter:
         self.operations, self.medications = Operations(self.record), Medications(self.record)
 
     def run(self) -> list[Mention]:
-        procedures, diagnoses = [], []
+        case, procedures = self.case, []
+        by_code: dict[str, list[Mention]] = {}
+        is_ordinary = case.is_icd10 and not (case.obstetric or case.newborn or case.cues["unrelated"])
+        overturned = self.presence.ruled_out
         for mention in self.record.mentions:
+            code = mention.code
             if mention.procedure:
                 ruling = self.operations.procedure_ruling(mention)
-                procedures.append(replace(mention, set_aside=ruling.reason) if ruling else mention)
-            elif ruling := self._ruling(mention):
-                diagnoses.append(replace(mention, set_aside=ruling.reason))
-                if ruling.instead and not mention.fit.covered and (code := self.case.local(ruling.instead)):
-                    diagnoses.append(replace(mention, code=code, reason=ruling.reason))
-            else:
-                diagnoses.append(mention)
-        if self.case.is_icd10:
-            diagnoses += [*self.medications.mentions(), *birth_mentions(self.case), *self._bmi()]
-        return self._finished(diagnoses) + procedures
+                procedures.append(recoded(mention, code, "", ruling.reason) if ruling else mention)
+                continue
+            is_plain = is_ordinary and not mention.context.cue and code[:3] not in overturned
+            if not (is_plain and _ALWAYS_EXAMINED.isdisjoint(groups_of(code))) and (ruling := self._ruling(mention)):
+                if ruling.instead and not mention.fit.covered and (instead := case.local(ruling.instead)):
+                    by_code.setdefault(instead, []).append(recoded(mention, instead, ruling.reason))
+                mention = recoded(mention, code, "", ruling.reason)
+            by_code.setdefault(code, []).append(mention)
+        if case.is_icd10:
+            for mention in (*self.medications.mentions(), *birth_mentions(case), *self._bmi()):
+                by_code.setdefault(mention.code, []).append(mention)
+        return self._finished(by_code) + procedures
 
     def _ruling(self, mention: Mention) -> Ruling | None:
         code = self.case.standard(mention.code)
-        if "measured" in groups_of(code) and self.case.is_icd10:
+        groups = groups_of(code)
+        if "measured" in groups and self.case.is_icd10:
             return Ruling("This code is worked out from the stated number.")
         ruling = self.presence.ruling(mention, code) or self.history.ruling(mention, code)
-        if ruling is None and "operation_status" in groups_of(code):
+        if ruling is None and "operation_status" in groups:
             ruling = self.operations.status_ruling(mention)
         if ruling is None and self.case.is_icd10:
             ruling = chapter_ruling(mention, code, self.case)
@@ -70,48 +78,48 @@ class Interpreter:
             ending = 1 if whole < 20 else whole if whole < 40 else 41 + bisect_right(_HIGH_BMI, whole)
             yield self.case.computed(f"Z68.{ending}", fact.first, fact.stop, f"The body mass index is {fact.value:g}.")
 
-    def _finished(self, mentions: list[Mention]) -> list[Mention]:
-        by_code: dict[str, list[Mention]] = {}
-        for mention in mentions:
-            by_code.setdefault(mention.code, []).append(mention)
+    def _finished(self, by_code: dict[str, list[Mention]]) -> list[Mention]:
         case, finished = self.case, []
-        for code, same in by_code.items():
-            whole, reason = self._whole_code(code, same)
-            conflict = _conflict(case.standard(whole), case.typical_age, case.sex, case.day)
+        patient = case.code_set, case.day, case.typical_age, case.sex
+        for code, mentions in by_code.items():
+            detailed, reason = self._detailed(code, mentions) if _has_forms(case.code_set, code) else (code, "")
+            whole, conflict = _for_patient(detailed, *patient)
             if whole == code and not conflict:
-                finished += same
-                continue
-            finished += [
-                replace(one, code=whole, reason=one.reason or reason, set_aside=one.set_aside or conflict)
-                for one in same
-            ]
+                finished += mentions
+            else:
+                finished += [recoded(each, whole, reason, conflict) for each in mentions]
         return finished
 
-    def _whole_code(self, code: str, mentions: list[Mention]) -> tuple[str, str]:
+    def _detailed(self, code: str, mentions: list[Mention]) -> tuple[str, str]:
         """One condition has one seventh character, so a cue beside any of its mentions settles it for all."""
         case, tree = self.case, self.case.code_set.diagnoses
-        if not case.is_icd10:
-            return completed(case.code_set, code, case.day), ""
         leaf, reason = timed(default_leaf(tree, code), case), ""
         if "poisoning" in groups_of(leaf) and leaf.endswith(ACCIDENT) and self.medications.self_harm:
             leaf, reason = leaf[:-1] + SELF_HARM, "Self-harm is documented."
         for cue, whole, why in seventh_options(tree, leaf):
-            if cue and any(self._is_cued(cue, mention) for mention in mentions):
+            if case.cues[cue] and any(self._is_cued(cue, mention) for mention in mentions):
                 return in_force(case.code_set, whole, case.day), why
-        return completed(case.code_set, leaf, case.day), reason
+        return leaf, reason
 
     def _is_cued(self, cue: str, mention: Mention) -> bool:
-        cues = self.case.cues
-        return (
-            bool(cues[cue])
-            and is_solid(mention)
-            and is_affirmed(mention)
-            and cues.affirmed(cue, mention, _CUE_REACH, _CUE_REACH)
-        )
+        is_stated = mention.fit.coverage >= 1 and not mention.fit.contested and is_affirmed(mention)
+        return is_stated and self.case.cues.affirmed(cue, mention, _CUE_REACH, _CUE_REACH)
 
 
 @lru_cache(MEMO)
-def _conflict(code: str, age: int | None, sex: str | None, day: date) -> str:
-    if medicare.age_conflict(code, age, day):
-        return "The code doesn't fit the patient's age."
-    return "The code doesn't fit the patient's sex." if medicare.sex_conflict(code, sex, day) else ""
+def _has_forms(code_set: CodeSet, code: str) -> bool:
+    """Whether the code's ending depends on the rest of the document."""
+    tree = code_set.diagnoses
+    return code_set.name == "icd10cm" and (
+        code.startswith("O") or bool(seventh_options(tree, default_leaf(tree, code)))
+    )
+
+
+@lru_cache(MEMO * 4)
+def _for_patient(code: str, code_set: CodeSet, day: date, age: int | None, sex: str | None) -> tuple[str, str]:
+    """The whole code, and why this patient can't have it, if so."""
+    whole = completed(code_set, code, day)
+    standard = next(iter(code_set.to_icd10cm(whole)), "")
+    if medicare.age_conflict(standard, age, day):
+        return whole, "The code doesn't fit the patient's age."
+    return whole, "The code doesn't fit the patient's sex." if medicare.sex_conflict(standard, sex, day) else ""

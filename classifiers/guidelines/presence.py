@@ -30,7 +30,7 @@ class Presence:
             return Ruling("It is listed as an allergic reaction, not as a condition of this stay.")
         if context.uncertain and (ruling := self._doubt(mention, groups)):
             return ruling
-        if self._ruled_out and self._is_ruled_out(mention):
+        if self.ruled_out and self._is_ruled_out(mention):
             return Ruling("It was ruled out during the stay.")
         if self.case.cues.near("unrelated", mention, 0, 0) and mention.fit.gaps:
             return Ruling("The provider says that the two conditions are unrelated.")
@@ -56,7 +56,7 @@ class Presence:
         }
 
     @cached_property
-    def _ruled_out(self) -> dict[str, tuple[int, int]]:
+    def ruled_out(self) -> dict[str, tuple[int, int]]:
         """By category: the tokens before which a suspicion, and before which any statement, is overturned."""
         found: dict[str, tuple[int, int]] = {}
         for mention in self.record.solid:
@@ -80,7 +80,7 @@ class Presence:
         )
 
     def _is_ruled_out(self, mention: Mention) -> bool:
-        kind, limits = mention.sentence.section.kind, self._ruled_out.get(mention.code[:3])
+        kind, limits = mention.sentence.section.kind, self.ruled_out.get(mention.code[:3])
         if limits is None or mention.context.historical or kind in BACKGROUND:
             return False
         is_suspicion = mention.context.uncertain or kind is SectionKind.ADMISSION

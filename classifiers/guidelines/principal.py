@@ -2,9 +2,9 @@
 
 from classifiers.candidates.mentions import Candidate
 from classifiers.guidelines.history import course_of
-from classifiers.guidelines.marks import is_final, is_solid
+from classifiers.guidelines.marks import is_final
 from classifiers.guidelines.patterns import bits, column, groups_of, rules
-from classifiers.guidelines.sheet import Sheet, support
+from classifiers.guidelines.sheet import Sheet, is_plain, support
 from classifiers.lexicon import Course
 from classifiers.reading import SectionKind
 from classifiers.results import Policy
@@ -30,7 +30,7 @@ def ensure_a_diagnosis(sheet: Sheet) -> None:
     codable = [
         candidate
         for code, candidate in sheet.offered.items()
-        if not candidate.set_aside and any(map(is_solid, support(candidate)))
+        if not candidate.set_aside and is_plain(candidate)
         if sheet.is_assignable(code) and may_come_first(code, sheet)
     ]
     if codable:

@@ -1,5 +1,6 @@
 """Codes that others make redundant: the less specific, the rest of a one-of family, and Excludes1."""
 
+import re
 from functools import cache, lru_cache
 from itertools import combinations, pairwise, permutations
 
@@ -8,7 +9,7 @@ from classifiers.guidelines.completion import openness
 from classifiers.guidelines.history import course_of, past_code
 from classifiers.guidelines.marks import is_final
 from classifiers.guidelines.patterns import MEMO, Column, bits, column, groups_of, rules
-from classifiers.guidelines.sheet import Sheet, support
+from classifiers.guidelines.sheet import Sheet, is_plain, support
 from classifiers.lexicon import Course
 from classifiers.terminology import Code, CodeTree
 
@@ -27,6 +28,8 @@ def _is_default(child: Code, parent: Code, tree: CodeTree) -> bool:
     def is_open(code: Code) -> bool:
         return bool(openness(code, parent)) or "nspecified" in code.title.rpartition(",")[2]
 
+    if child.code[-1] not in "09" and any("right" in each.title for each in tree.children(parent.code)):
+        return openness(child, parent) > 0 and not re.search("right|left|bilateral", child.title)
     if child.code[-1] == "0" and "." in parent.code:
         return is_open(child) and not any(each.code[-1] == "9" and is_open(each) for each in tree.children(parent.code))
     return child.code[-1] == "9" and is_open(child)
@@ -53,7 +56,15 @@ def drop_unspecified(sheet: Sheet) -> None:
     for relatives in by_category.values():
         for vague, exact in permutations(relatives, 2):
             if vague.recommended and exact.recommended and generalises(tree, vague.code, exact.code):
-                sheet.drop(vague, "A more specific code is documented.", exact)
+                _prefer_exact(vague, exact, "A more specific code is documented.", sheet)
+
+
+def _prefer_exact(vague: Candidate, exact: Candidate, reason: str, sheet: Sheet) -> None:
+    """Detail counts only where the words plainly give it, or the ranker trusts it more."""
+    if exact.score <= vague.score and is_plain(vague) and exact.mentions and not is_plain(exact):
+        sheet.drop(exact, "The words don't clearly state this much detail.", vague)
+    else:
+        sheet.drop(vague, reason, exact)
 
 
 def drop_overridden(sheet: Sheet) -> None:
@@ -61,12 +72,27 @@ def drop_overridden(sheet: Sheet) -> None:
     for row in bits(losers.rows_of_any(sheet.chosen) & winners.rows_of_any(sheet.chosen)):
         _, _, kind, reason = rules("overrides")[row]
         for loser in sheet.among(losers, row):
-            winner = next((each for each in sheet.among(winners, row) if each is not loser), None)
-            if winner and _gives_way(loser, winner, kind):
-                sheet.drop(loser, reason, winner)
+            for winner in sheet.among(winners, row):
+                if winner is loser or not loser.recommended:
+                    continue
+                if kind == "same":
+                    _prefer_exact(loser, winner, reason, sheet)
+                elif _gives_way(loser, winner, kind):
+                    sheet.drop(loser, reason, winner)
     for candidate in list(sheet.chosen.values()):
         if "primary_cancer" in groups_of(candidate.code) and (history := sheet.chosen.get(past_code(candidate.code))):
             sheet.drop(history, "The cancer is current, so it is not history (I.C.2.m).", candidate)
+
+
+def overriders(code: str, sheet: Sheet) -> list[str]:
+    """The chosen codes to which this one gives way outright."""
+    rows = column("overrides").rows_of(code) & _outright_rows()
+    return [other for other in sheet.chosen if other != code and rows & column("overrides", 1).rows_of(other)]
+
+
+@cache
+def _outright_rows() -> int:
+    return sum(1 << at for at, row in enumerate(rules("overrides")) if row[2] in ("same", "other"))
 
 
 def _gives_way(loser: Candidate, winner: Candidate, kind: str) -> bool:

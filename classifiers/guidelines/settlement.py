@@ -7,7 +7,7 @@ from functools import lru_cache
 from classifiers.candidates.mentions import Candidate
 from classifiers.guidelines.case import Case
 from classifiers.guidelines.combinations import combinations, combine
-from classifiers.guidelines.companions import add_birth, add_companions, drop_lone_dependents
+from classifiers.guidelines.companions import add_companions, add_required, drop_lone_dependents
 from classifiers.guidelines.patterns import MEMO, bits, column, rules
 from classifiers.guidelines.principal import choose_principal, ensure_a_diagnosis
 from classifiers.guidelines.pruning import (
@@ -32,7 +32,7 @@ def _combine_and_complete(sheet: Sheet) -> None:
 
 
 _ICD10_STEPS = (
-    add_birth,
+    add_required,
     ensure_a_diagnosis,
     _combine_and_complete,
     drop_overridden,

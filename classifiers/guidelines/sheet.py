@@ -18,6 +18,10 @@ def support(candidate: Candidate) -> list[Mention]:
     return [mention for mention in live if is_solid(mention)] or live
 
 
+def is_plain(candidate: Candidate) -> bool:
+    return any(is_solid(mention) and not mention.set_aside for mention in candidate.mentions)
+
+
 def sentences_of(candidate: Candidate) -> set[int]:
     return {mention.sentence.index for mention in support(candidate)}
 

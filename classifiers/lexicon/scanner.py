@@ -1,6 +1,7 @@
 """Finds fixed phrases in a document, word for word."""
 
 from collections.abc import Iterator, Mapping
+from itertools import compress, count
 from typing import Generic, TypeVar
 
 from classifiers.reading import Document
@@ -21,13 +22,19 @@ class Scanner(Generic[T]):
         self._phrases: Phrases[T] = Phrases(_Verbatim({}))
         for phrase, meaning in meanings.items():
             self._phrases.add(phrase, meaning)
+        root = self._phrases.root
+        self._followers = {word: {"-", *root[word]} for word in root if not self._phrases.match([word], 0, 1)}
 
     def scan(self, document: Document) -> Iterator[tuple[T, int, int]]:
         """The meaning, first token and stop of each longest phrase, in order. None overlaps another."""
         lower, openers, reached = document.lower, self._phrases.root, 0
-        for first in [index for index, word in enumerate(lower) if word in openers]:
+        last = len(lower) - 1
+        for first in compress(count(), map(openers.__contains__, lower)):
+            # Most openers are words like "in" and "was", which the next word rules out.
+            followers = self._followers.get(lower[first])
+            if first < reached or (followers and (first == last or lower[first + 1] not in followers)):
+                continue
             sentence = document.sentences[document.sentence_of[first]]
-            if first >= reached and (found := self._phrases.match(lower, first, sentence.stop)):
+            if not sentence.heading and (found := self._phrases.match(lower, first, sentence.stop)):
                 meaning, reached = found
-                if not sentence.heading:
-                    yield meaning, first, reached
+                yield meaning, first, reached
