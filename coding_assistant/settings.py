@@ -91,8 +91,6 @@ LOGIN_REDIRECT_URL = "/"
 
 TIME_ZONE = get_localzone_name() or "UTC"
 USE_I18N = False
-DATE_FORMAT = "j M Y"
-DATETIME_FORMAT = "j M Y, H:i"
 
 # Well above the longest document, even with every character escaped, so that the document's own limit speaks first.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 32 * 1024 * 1024
@@ -123,7 +121,6 @@ CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_TASK_DEFAULT_QUEUE = "suggestions"
 CELERY_TASK_IGNORE_RESULT = True  # Job state lives in the database.
-CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_REDIRECT_STDOUTS = False
 

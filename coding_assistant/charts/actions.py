@@ -71,8 +71,8 @@ def decide(
 def _describe(chart: Chart, typed: str, code_set: CodeSet) -> Decision:
     """An unsaved decision that says what the code is and what the engine made of it."""
     decision = Decision(chart=chart, run=chart.run, code=typed, code_release=code_set.release)
-    diagnosis = code_set.diagnoses.get(typed)
-    entry = diagnosis or code_set.procedures.get(typed)
+    diagnosis = code_set.describe(typed, chart.discharge_date)
+    entry = diagnosis or code_set.describe(typed, chart.discharge_date, procedure=True)
     if entry:
         decision.code, decision.title, decision.is_procedure = entry.code, entry.title, diagnosis is None
     if chart.run:

@@ -14,6 +14,9 @@ from coding_assistant.registry.serving import engine_for
 
 log = logging.getLogger(__name__)
 
+MAX_RANK = 200
+"""Below this only recommended codes are kept: the mention policy can rank thousands."""
+
 in_hand: set[int] = set()
 """The runs that this process is working on, for its heartbeat."""
 
@@ -88,4 +91,5 @@ def _rows(run: Run, coding: Coding) -> list[Suggestion]:
         )
         for is_procedure, ranked in ((False, coding.diagnoses), (True, coding.procedures))
         for rank, found in enumerate(ranked, 1)
+        if found.recommended or rank <= MAX_RANK
     ]

@@ -12,8 +12,6 @@ from coding_assistant.charts.highlights import Highlight, marked_up
 from coding_assistant.charts.models import Chart, Decision, Document, Suggestion
 
 MAX_QUOTES = 4
-MAX_HIGHLIGHTS = 50
-"""For each code: a very long record repeats a term thousands of times."""
 
 
 def in_force(decisions: Iterable[Decision]) -> dict[str, Decision]:
@@ -42,6 +40,11 @@ class Row:
         return "assigned" if self.decision.assigns else "rejected"
 
     @property
+    def percent(self) -> int:
+        """Never rounded up to a certainty that the engine does not have."""
+        return min(99, round(100 * self.suggestion.score)) if self.suggestion else 0
+
+    @property
     def quotes(self) -> list[Evidence]:
         """The first few different wordings."""
         wordings: dict[str, Evidence] = {}
@@ -66,7 +69,7 @@ class Workbench:
     def row(self, code: str) -> Row:
         suggestion, decision = self.suggestions.get(code), self.decisions.get(code)
         sources = [source for source in (decision, suggestion) if source]
-        spans = list(dict.fromkeys(tuple(span) for source in sources for span in source.evidence))[:MAX_HIGHLIGHTS]
+        spans = dict.fromkeys(tuple(span) for source in sources for span in source.evidence)
         is_principal = self.chart.run is not None and self.chart.run.principal == code
         return Row(code, sources[0].title, quoted(self.chart.text, spans), suggestion, decision, is_principal)
 

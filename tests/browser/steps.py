@@ -3,6 +3,8 @@
 import os
 import shutil
 
+from tests.coding_assistant.running_app import wait_for
+
 PASSWORD = "a long pass phrase"
 
 
@@ -28,7 +30,8 @@ def fill_in(page, text):
 def suggest(page):
     """Submits the form, waits for the suggestions, and returns the chart's id."""
     page.get_by_role("button", name="Suggest codes").click()
-    page.locator(".code-row").first.wait_for()
+    # Playwright's own wait backs off to half a second, which would blur the benchmark.
+    wait_for(page.locator(".code-row").first.is_visible)
     return int(page.url.split("/")[-2])
 
 

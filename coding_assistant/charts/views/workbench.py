@@ -19,7 +19,6 @@ from coding_assistant.htmx import refusal
 from coding_assistant.registry.serving import code_set_for
 
 USUAL_WAIT = timedelta(seconds=5)
-MAX_QUERY_LENGTH = 200
 
 
 def _chart(chart_id: int) -> Chart:
@@ -81,12 +80,15 @@ def decide(request: SignedInRequest, chart_id: int) -> HttpResponse:
 @allow(CODING_ROLES)
 def search_codes(request: SignedInRequest, chart_id: int) -> HttpResponse:
     chart = _chart(chart_id)
-    query = request.GET.get("q", "").strip()[:MAX_QUERY_LENGTH]
+    query = request.GET.get("q", "").strip()
     procedures = request.GET.get("kind") == "procedures"
+    day = chart.discharge_date
+    code_set = code_set_for(day)
+    found = search(code_set, query, procedures=procedures, on=day) if query else []
     context = {
         "chart": chart,
         "query": query,
-        "results": search(code_set_for(chart.discharge_date), query, procedures=procedures) if query else [],
+        "results": [(code, code_set.assignable(code.code, day, procedures)) for code in found],
         "assigned": {code for code, decision in in_force(chart.decisions.all()).items() if decision.assigns},
     }
     return render(request, "charts/_search_results.html", context)

@@ -33,7 +33,8 @@ class Command(BaseCommand):
             migrate()
             self._progress("Loading the code set and the engine. The first start takes longer.")
             # Before the worker starts, so that the two do not both build the code set's cache.
-            search(code_set_for(None), "pneumonia")
+            for procedures in (False, True):
+                search(code_set_for(None), "heart", procedures=procedures)
             worker = SupervisedWorker()
             try:
                 worker.wait_until_ready()
