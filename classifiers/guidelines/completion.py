@@ -1,9 +1,11 @@
 """Makes a code fit for a claim: complete, with its seventh character, and valid on the discharge date."""
 
+import re
 from datetime import date
 from functools import lru_cache
+from itertools import pairwise
 
-from classifiers.guidelines.patterns import MEMO, bits, column, rules
+from classifiers.guidelines.patterns import MEMO, bits, column, groups_of, rules
 from classifiers.terminology import Code, CodeSet, CodeTree
 
 _DEFAULT_WORDS = ("unspecified", "without", "uncomplicated", "not intractable", "not having achieved", " nos")
@@ -23,13 +25,53 @@ def default_leaf(tree: CodeTree, code: str) -> str:
     if parent is None or not children:
         return code
 
-    def preference(child: Code) -> tuple[int, bool, bool]:
-        return openness(child, parent), child.code[-1] == "9", child.code[-1] == "0"
+    def preference(child: Code) -> tuple[int, bool, bool, bool]:
+        title = child.title.lower()
+        return (
+            openness(child, parent),
+            not title.startswith("other") or "unspecified" in title,
+            child.code[-1] == "9",
+            child.code[-1] == "0",
+        )
 
     best = max(children, key=preference)
     if len(children) > 1 and not openness(best, parent) and not (best.code[-1] == "9" or "nspecified" in best.title):
         return code
     return default_leaf(tree, best.code)
+
+
+@lru_cache(MEMO)
+def _open_places(tree: CodeTree, code: str) -> frozenset[int]:
+    """The positions at which the code says "unspecified"."""
+    found = tree.get(code)
+    lineage = [each for each in (found, *tree.ancestors(code)) if each and not each.extended]
+    return frozenset(len(child.code) - 1 for child, parent in pairwise(lineage) if _is_default(child, parent, tree))
+
+
+def _is_default(child: Code, parent: Code, tree: CodeTree) -> bool:
+    """A final 9 is the usual place for "unspecified". A 0 serves from the fifth character on, where no 9 does."""
+
+    def is_open(code: Code) -> bool:
+        return bool(openness(code, parent)) or "nspecified" in code.title.rpartition(",")[2]
+
+    if child.code[-1] not in "09" and any("right" in each.title for each in tree.children(parent.code)):
+        return openness(child, parent) > 0 and not re.search("right|left|bilateral", child.title)
+    if child.code[-1] == "0" and "." in parent.code:
+        return is_open(child) and not any(each.code[-1] == "9" and is_open(each) for each in tree.children(parent.code))
+    return child.code[-1] == "9" and is_open(child)
+
+
+@lru_cache(MEMO)
+def generalises(tree: CodeTree, vague: str, exact: str) -> bool:
+    """Whether the first code is the second with something left unspecified: C34.90 and C34.91 for C34.11."""
+    if vague == exact or vague[:3] != exact[:3] or "distinct" in groups_of(vague):
+        return False
+    found = tree.get(vague)
+    stem = found.parent if found and found.extended and found.parent else vague
+    if exact.startswith(stem):
+        return stem == vague
+    places = _open_places(tree, vague)
+    return all(at in places or letter == exact[at : at + 1] for at, letter in enumerate(stem))
 
 
 @lru_cache(MEMO)

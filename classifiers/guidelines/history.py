@@ -8,7 +8,9 @@ from classifiers.guidelines.patterns import MEMO, first_row, groups_of
 from classifiers.guidelines.record import Record
 from classifiers.lexicon import Course, entry_for
 from classifiers.reading import SectionKind
+from classifiers.results import Policy
 
+ORDER_SENTENCES = 3
 FORMER_SMOKER = "Z87.891"
 _OVER = "It is in the past, and no longer present."
 
@@ -47,7 +49,9 @@ class History:
         if "curable" in groups and self.cues.near("operated", mention, 3, 6) and not is_final(mention):
             return Ruling("It was treated by an earlier operation.", past)
         if course is Course.ACUTE:
-            return None if self._is_this_episode(mention, groups) else Ruling(_OVER, past)
+            if self._is_this_episode(mention, groups):
+                return None
+            return Ruling(_OVER, past, barred=not self._may_be_the_indication(mention))
         if course is not Course.STATUS and self._is_long_past(mention) and (past or course is Course.SYMPTOM):
             return Ruling(_OVER, past)
         return Ruling(_OVER, past) if past and course is Course.SYMPTOM and self._is_filed(mention) else None
@@ -59,20 +63,26 @@ class History:
     def _is_filed(self, mention: Mention) -> bool:
         return mention.sentence.section.kind in PAST
 
+    def _may_be_the_indication(self, mention: Mention) -> bool:
+        """An order for a test gives its reason as "history of", whether or not the illness is over."""
+        is_order = self.case.policy is Policy.OUTPATIENT and mention.sentence.index <= ORDER_SENTENCES
+        return is_order and not (self._is_long_past(mention) or self._is_filed(mention) or is_final(mention))
+
     def _is_this_episode(self, mention: Mention, groups: frozenset[str]) -> bool:
         """Dictation says "history of" and "status post" for the present illness too."""
         if "recent_infarct" in groups and self.cues.near("within_four_weeks", mention, 6, 6):
             return True
         if self._is_long_past(mention) or self._is_filed(mention):
             return False
+        has_history_code = bool(past_code(self.case.standard(mention.code)))
+        is_status_post = mention.context.remote
         if mention.code[:3] in self.record.present:
             # A new stroke and an earlier one are both reported, so only the loosest wording is the same episode.
-            return mention.context.remote or not past_code(self.case.standard(mention.code))
-        sentence = mention.sentence
-        heads_the_list = is_final(mention) and (sentence.item == 0 or sentence.section.kind is SectionKind.PRINCIPAL)
-        return (
-            heads_the_list and mention.first - sentence.first <= 4 and not past_code(self.case.standard(mention.code))
-        )
+            return is_status_post or not has_history_code
+        if is_status_post and is_final(mention) and not groups.isdisjoint(("injury", "external_cause", "poisoning")):
+            return _heads_the_list(mention) or not self.cues.near("operated", mention, 0, 8)
+        opens = _heads_the_list(mention) and mention.first - mention.sentence.first <= 4
+        return opens and (is_status_post or not has_history_code)
 
     def _habit(self, mention: Mention, code: str) -> Ruling | None:
         if code == FORMER_SMOKER:
@@ -116,7 +126,8 @@ class History:
     def _cancer(self, mention: Mention, code: str, groups: frozenset[str]) -> Ruling | None:
         """A cancer is history once it is removed and no longer treated (I.C.2.d, I.C.2.m)."""
         cured = bool(self.cues.near("cured", mention, 6, 20))
-        if not (cured or mention.context.historical) or self.cues.affirmed("under_treatment", mention, 4, 16):
+        is_past = cured or mention.context.historical or self._is_excised(mention)
+        if not is_past or self.cues.affirmed("under_treatment", mention, 4, 16):
             return None
         removed = bool(self.cues.near("operated", mention, 6, 10))
         if not cured:
@@ -130,12 +141,24 @@ class History:
             "The cancer was treated in the past, and no current disease or treatment is documented.", past_code(code)
         )
 
+    def _is_excised(self, mention: Mention) -> bool:
+        """As in "Breast cancer, status post mastectomy", unless that is the reason for the stay."""
+        after = self.cues.near("status_post", mention, 0, 3)
+        is_removed = bool(after) and bool(self.cues.between("operated", after[-1][1], after[-1][1] + 4))
+        return is_removed and not _heads_the_list(mention) and not self.cues.affirmed("spread", mention, 3, 12)
+
     @cached_property
     def _active_cancers(self) -> set[str]:
         stated = {
             category
             for category, mentions in self.record.present.items()
-            if any(not self.cues.near("cured", mention, 6, 20) for mention in mentions)
+            if not all(self.cues.near("cured", mention, 6, 20) or self._is_excised(mention) for mention in mentions)
         }
         treated = (m for m in self.record.solid if is_affirmed(m) and self.cues.affirmed("under_treatment", m, 4, 16))
         return stated | {mention.code[:3] for mention in treated}
+
+
+def _heads_the_list(mention: Mention) -> bool:
+    kind = mention.sentence.section.kind
+    is_first = mention.sentence.item == 0 and kind is not SectionKind.SECONDARY
+    return kind is SectionKind.PRINCIPAL or (is_first and is_final(mention))

@@ -44,19 +44,25 @@ class Interpreter:
         for mention in self.record.mentions:
             code = mention.code
             if mention.procedure:
-                ruling = self.operations.procedure_ruling(mention)
-                procedures.append(recoded(mention, code, "", ruling.reason) if ruling else mention)
+                procedures.append(self._procedure(mention))
                 continue
             is_plain = is_ordinary and not mention.context.cue and code[:3] not in overturned
             if not (is_plain and _ALWAYS_EXAMINED.isdisjoint(groups_of(code))) and (ruling := self._ruling(mention)):
                 if ruling.instead and not mention.fit.covered and (instead := case.local(ruling.instead)):
                     by_code.setdefault(instead, []).append(recoded(mention, instead, ruling.reason))
-                mention = recoded(mention, code, "", ruling.reason)
+                mention = recoded(mention, code, "", ruling.reason) if ruling.barred else mention
             by_code.setdefault(code, []).append(mention)
         if case.is_icd10:
             for mention in (*self.medications.mentions(), *birth_mentions(case), *self._bmi()):
                 by_code.setdefault(mention.code, []).append(mention)
         return self._finished(by_code) + procedures
+
+    def _procedure(self, mention: Mention) -> Mention:
+        ruling = self.operations.procedure_ruling(mention)
+        if ruling is None:
+            return mention
+        reason, set_aside = ("", ruling.reason) if ruling.barred else (ruling.reason, "")
+        return recoded(mention, mention.code, reason, set_aside)
 
     def _ruling(self, mention: Mention) -> Ruling | None:
         code = self.case.standard(mention.code)
@@ -120,6 +126,8 @@ def _for_patient(code: str, code_set: CodeSet, day: date, age: int | None, sex: 
     """The whole code, and why this patient can't have it, if so."""
     whole = completed(code_set, code, day)
     standard = next(iter(code_set.to_icd10cm(whole)), "")
+    if "age_or_sex_bound" not in groups_of(standard):
+        return whole, ""
     if medicare.age_conflict(standard, age, day):
         return whole, "The code doesn't fit the patient's age."
     return whole, "The code doesn't fit the patient's sex." if medicare.sex_conflict(standard, sex, day) else ""

@@ -16,6 +16,8 @@ class Ruling(NamedTuple):
 
     reason: str
     instead: str = ""
+    barred: bool = True
+    """False when the mention still supports its own code, and the ranker is to choose."""
 
 
 def is_solid(mention: Mention) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from classifiers.candidates.mentions import Mention
+from classifiers.guidelines.cues import Span
 from classifiers.guidelines.marks import FINAL, PAST, is_affirmed
 from classifiers.guidelines.record import Record
 from classifiers.lexicon.drugs import DrugMention, Use, find_drugs
@@ -20,6 +21,8 @@ _BEFORE_THE_STAY = FINAL | PAST | {SectionKind.PRESENT_ILLNESS}
 class Medications:
     def __init__(self, record: Record) -> None:
         self.record, self.case, self.cues = record, record.case, record.case.cues
+        self._claimed: set[Span] = set()
+        """The verbs of stopping that belong to the drug before them."""
 
     def mentions(self) -> Iterator[Mention]:
         named = find_drugs(self.case.document)
@@ -65,14 +68,17 @@ class Medications:
 
     def _is_stopped(self, found: DrugMention, until: int) -> bool:
         """The nearest verb before it decides ("stop A and continue B"), unless one follows ("A was held")."""
-        cues, sentence = self.cues, self.cues.sentence(found.first)
+        cues, lower = self.cues, self.case.document.lower
         after = cues.between("stopped", found.stop, min(until, found.stop + 8))
-        if after and until - after[0][1] <= 1 and until < sentence.stop:
-            after = []  # It governs the next drug.
+        if after and until < cues.sentence(found.first).stop and all(map(str.isalpha, lower[after[0][1] : until])):
+            after = after if until - after[0][1] > 1 else []  # Otherwise it governs the next drug.
         if after or cues.between("replaced", found.stop, found.stop + 2):
-            return not cues.between("taking", (after or [(0, found.stop)])[0][1], until)
-        before = cues.near("stopped", found, 10, 0)
-        return bool(before) and not any(cues.between(cue, before[-1][1], found.first) for cue in ("taking", "started"))
+            self._claimed.update(after)
+            return not cues.between("taking", after[0][1] if after else found.stop, until)
+        for span in cues.near("stopped", found, 10, 0)[-1:]:
+            is_countered = any(cues.between(cue, span[1], found.first) for cue in ("taking", "started"))
+            return not (is_countered or span in self._claimed or ";" in lower[span[1] : found.first])
+        return False
 
     def _is_long_term(self, found: DrugMention, until: int, context: Context) -> bool:
         cues, kind = self.cues, self.cues.sentence(found.first).section.kind
@@ -80,7 +86,7 @@ class Medications:
             return False
         if cues.near("long_use", found, 2, 0) or cues.between("long_use", found.stop, min(until, found.stop + 8)):
             return True
-        if cues.between("short_use", found.stop, until) or cues.near("short_use", found, 3, 0):
+        if cues.between("short_use", found.stop, until) or cues.near("course_of", found, 3, 0):
             return False
         if kind in _LISTS:
             is_regular = kind is SectionKind.HOME_MEDICATIONS and not cues.between("as_needed", found.stop, until)

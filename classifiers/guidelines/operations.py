@@ -4,11 +4,13 @@ from enum import Enum, auto
 from functools import cached_property
 
 from classifiers.candidates.mentions import Mention
+from classifiers.guidelines.completion import generalises
 from classifiers.guidelines.marks import BACKGROUND, Ruling, is_affirmed, is_final, is_solid
 from classifiers.guidelines.patterns import groups_of
 from classifiers.guidelines.record import Record
 from classifiers.reading import SectionKind
 
+DONE_NOW = "It was done during this stay."
 _NARRATIVE = frozenset({SectionKind.PRESENT_ILLNESS, SectionKind.OTHER, SectionKind.ADMISSION, SectionKind.COMPLAINT})
 
 
@@ -29,22 +31,32 @@ class Operations:
         when = self._when(mention)
         if when is When.NEVER:
             return Ruling("It was only planned, considered or declined.")
-        is_earlier = when is When.BEFORE or (when is When.UNSAID and mention.context.historical)
+        is_earlier = when is When.BEFORE or (when is When.UNSAID and self._is_status_post(mention))
         if is_earlier and (when is When.BEFORE or _kind(mention) not in self._done_now):
             return Ruling("It was done before this stay.")
-        return None
+        return Ruling(DONE_NOW, barred=False) if when is When.NOW or is_earlier else None
 
     def status_ruling(self, mention: Mention) -> Ruling | None:
         when = self._when(mention)
         if when is When.NEVER:
             return Ruling("The operation was only planned, considered or declined.")
-        if when is When.NOW or (when is When.UNSAID and _kind(mention) in self._done_now):
+        tree = self.case.code_set.diagnoses
+        is_done = when is When.UNSAID and any(
+            kind == mention.code or generalises(tree, mention.code, kind) for kind in self._done_now
+        )
+        if when is When.NOW or is_done:
             return Ruling("The operation belongs to this stay, so it is a procedure and not yet a status.")
         return None
 
+    def _is_status_post(self, mention: Mention) -> bool:
+        context = mention.context
+        if context.historical:
+            return self.cues.is_one("status_post", context.cue)
+        return bool(self.cues.near("status_post", mention, 0, 0))
+
     def _when(self, mention: Mention) -> When:
         context, kind = mention.context, mention.sentence.section.kind
-        status_post = context.historical and self.cues.is_one("status_post", context.cue)
+        status_post = self._is_status_post(mention)
         if kind in BACKGROUND or (context.historical and not status_post):
             return When.BEFORE
         if kind is SectionKind.PROCEDURES:
@@ -73,7 +85,7 @@ class Operations:
             if not (is_operation and is_affirmed(mention) and mention.fit.coverage >= 1):
                 continue
             kinds = by_words.setdefault(mention.stop, set())
-            if is_solid(mention) or not mention.procedure:
+            if is_solid(mention):
                 kinds.add(_kind(mention))
             when = self._when(mention)
             if when is When.NOW:
@@ -96,5 +108,5 @@ class Operations:
 
 
 def _kind(mention: Mention) -> str:
-    """A procedure is known by its body system, root operation and body part; a status by its code without the side."""
-    return mention.code[:4] if mention.procedure else mention.code[:6]
+    """A procedure is known by its body system, root operation and body part."""
+    return mention.code[:4] if mention.procedure else mention.code

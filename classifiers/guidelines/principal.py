@@ -88,7 +88,7 @@ def _is_linked(other: Candidate, link: str, sheet: Sheet) -> bool:
         return any(is_final(mention) and mention.sentence.item == 0 for mention in mentions)
     if link == "poisoned":
         return other.code[:7].rstrip("X")[-1] in "1234"
-    return True
+    return link != "delivered" or sheet.case.delivery is not None
 
 
 def _stated_causes(symptom: Candidate, sheet: Sheet) -> set[int]:

@@ -1,51 +1,15 @@
 """Codes that others make redundant: the less specific, the rest of a one-of family, and Excludes1."""
 
-import re
-from functools import cache, lru_cache
-from itertools import combinations, pairwise, permutations
+from functools import cache
+from itertools import combinations, permutations
 
 from classifiers.candidates.mentions import Candidate
-from classifiers.guidelines.completion import openness
+from classifiers.guidelines.completion import generalises
 from classifiers.guidelines.history import course_of, past_code
-from classifiers.guidelines.marks import is_final
-from classifiers.guidelines.patterns import MEMO, Column, bits, column, groups_of, rules
+from classifiers.guidelines.marks import is_final, is_solid
+from classifiers.guidelines.patterns import Column, bits, column, groups_of, rules
 from classifiers.guidelines.sheet import Sheet, is_plain, support
 from classifiers.lexicon import Course
-from classifiers.terminology import Code, CodeTree
-
-
-@lru_cache(MEMO)
-def _open_places(tree: CodeTree, code: str) -> frozenset[int]:
-    """The positions at which the code says "unspecified"."""
-    found = tree.get(code)
-    lineage = [each for each in (found, *tree.ancestors(code)) if each and not each.extended]
-    return frozenset(len(child.code) - 1 for child, parent in pairwise(lineage) if _is_default(child, parent, tree))
-
-
-def _is_default(child: Code, parent: Code, tree: CodeTree) -> bool:
-    """A final 9 is the usual place for "unspecified". A 0 serves from the fifth character on, where no 9 does."""
-
-    def is_open(code: Code) -> bool:
-        return bool(openness(code, parent)) or "nspecified" in code.title.rpartition(",")[2]
-
-    if child.code[-1] not in "09" and any("right" in each.title for each in tree.children(parent.code)):
-        return openness(child, parent) > 0 and not re.search("right|left|bilateral", child.title)
-    if child.code[-1] == "0" and "." in parent.code:
-        return is_open(child) and not any(each.code[-1] == "9" and is_open(each) for each in tree.children(parent.code))
-    return child.code[-1] == "9" and is_open(child)
-
-
-@lru_cache(MEMO)
-def generalises(tree: CodeTree, vague: str, exact: str) -> bool:
-    """Whether the first code is the second with something left unspecified: C34.90 and C34.91 for C34.11."""
-    if vague == exact or vague[:3] != exact[:3] or "distinct" in groups_of(vague):
-        return False
-    found = tree.get(vague)
-    stem = found.parent if found and found.extended and found.parent else vague
-    if exact.startswith(stem):
-        return stem == vague
-    places = _open_places(tree, vague)
-    return all(at in places or letter == exact[at : at + 1] for at, letter in enumerate(stem))
 
 
 def drop_unspecified(sheet: Sheet) -> None:
@@ -61,10 +25,33 @@ def drop_unspecified(sheet: Sheet) -> None:
 
 def _prefer_exact(vague: Candidate, exact: Candidate, reason: str, sheet: Sheet) -> None:
     """Detail counts only where the words plainly give it, or the ranker trusts it more."""
-    if exact.score <= vague.score and is_plain(vague) and exact.mentions and not is_plain(exact):
+    if exact.score <= vague.score and is_plain(vague) and exact.mentions and not _adds_detail(exact, vague):
         sheet.drop(exact, "The words don't clearly state this much detail.", vague)
     else:
         sheet.drop(vague, reason, exact)
+
+
+def _adds_detail(exact: Candidate, vague: Candidate) -> bool:
+    same_words = {(mention.first, mention.stop) for mention in support(vague) if mention.code == vague.code}
+    return bool(exact.reasons) or any(
+        is_solid(mention) and (mention.fit.refined or mention.reason or (mention.first, mention.stop) not in same_words)
+        for mention in support(exact)
+    )
+
+
+def drop_doubled_history(sheet: Sheet) -> None:
+    """A current cancer is not history too (I.C.2.m), and the same words can't be both a disease and its history."""
+    case = sheet.case
+    for candidate in list(sheet.chosen.values()):
+        code = case.standard(candidate.code)
+        history = sheet.chosen.get(case.local(past)) if (past := past_code(code)) else None
+        if history is None or history is candidate or not candidate.recommended:
+            continue
+        if "primary_cancer" in groups_of(code):
+            sheet.drop(history, "The cancer is current, so it is not history (I.C.2.m).", candidate)
+        elif _gives_way(history, candidate, "nested"):
+            loser, winner = sorted((history, candidate), key=lambda each: each.score)
+            sheet.drop(loser, "The same words are coded as either present or past.", winner)
 
 
 def drop_overridden(sheet: Sheet) -> None:
@@ -79,9 +66,6 @@ def drop_overridden(sheet: Sheet) -> None:
                     _prefer_exact(loser, winner, reason, sheet)
                 elif _gives_way(loser, winner, kind):
                     sheet.drop(loser, reason, winner)
-    for candidate in list(sheet.chosen.values()):
-        if "primary_cancer" in groups_of(candidate.code) and (history := sheet.chosen.get(past_code(candidate.code))):
-            sheet.drop(history, "The cancer is current, so it is not history (I.C.2.m).", candidate)
 
 
 def overriders(code: str, sheet: Sheet) -> list[str]:
@@ -105,8 +89,11 @@ def _gives_way(loser: Candidate, winner: Candidate, kind: str) -> bool:
 @cache
 def _families() -> tuple[Column, list[tuple[int, str, str]]]:
     """One row a member, with its family, the family's way to pick, and the reason."""
-    members = [(cell, (family, *row[1:])) for family, row in enumerate(rules("families")) for cell in row[0].split(">")]
-    return Column(cell for cell, _ in members), [(family, pick, reason) for _, (family, pick, reason) in members]
+    cells, details = [], []
+    for family, (members, pick, reason) in enumerate(rules("families")):
+        cells += members.split(">")
+        details += [(family, pick, reason)] * (members.count(">") + 1)
+    return Column(cells), details
 
 
 def keep_one_of_each_family(sheet: Sheet) -> None:

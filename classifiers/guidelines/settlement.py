@@ -7,14 +7,16 @@ from functools import lru_cache
 from classifiers.candidates.mentions import Candidate
 from classifiers.guidelines.case import Case
 from classifiers.guidelines.combinations import combinations, combine
-from classifiers.guidelines.companions import add_companions, add_required, drop_lone_dependents
+from classifiers.guidelines.companions import add_companions, add_documented_detail, add_required, drop_lone_dependents
+from classifiers.guidelines.completion import generalises
 from classifiers.guidelines.patterns import MEMO, bits, column, rules
 from classifiers.guidelines.principal import choose_principal, ensure_a_diagnosis
+from classifiers.guidelines.procedures import settle_procedures
 from classifiers.guidelines.pruning import (
     apply_excludes1,
+    drop_doubled_history,
     drop_overridden,
     drop_unspecified,
-    generalises,
     keep_one_of_each_family,
 )
 from classifiers.guidelines.sheet import Sheet
@@ -34,15 +36,17 @@ def _combine_and_complete(sheet: Sheet) -> None:
 _ICD10_STEPS = (
     add_required,
     ensure_a_diagnosis,
+    add_documented_detail,
     _combine_and_complete,
     drop_overridden,
+    drop_doubled_history,
     drop_unspecified,
     keep_one_of_each_family,
     drop_integral_symptoms,
     apply_excludes1,
     drop_lone_dependents,
 )
-_GENERAL_STEPS = (ensure_a_diagnosis, drop_unspecified, drop_integral_symptoms)
+_GENERAL_STEPS = (ensure_a_diagnosis, drop_doubled_history, drop_unspecified, drop_integral_symptoms)
 
 
 def settle(candidates: list[Candidate], case: Case) -> str | None:
@@ -51,6 +55,8 @@ def settle(candidates: list[Candidate], case: Case) -> str | None:
         if candidate.recommended and not case.code_set.assignable(candidate.code, case.day, candidate.procedure):
             candidate.recommended = False
             candidate.reasons.append("It is not a complete code that is valid on the discharge date.")
+    if case.is_icd10:
+        settle_procedures(candidates, case)
     sheet = Sheet(candidates, case)
     for step in _ICD10_STEPS if case.is_icd10 else _GENERAL_STEPS:
         step(sheet)

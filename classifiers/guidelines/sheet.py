@@ -11,6 +11,9 @@ from classifiers.guidelines.obstetrics import timed
 from classifiers.guidelines.patterns import Column
 from classifiers.guidelines.record import Record
 
+LEARNED_OUT = 0.03
+"""Below this score, the ranker has learned that coders here leave out even a plainly documented code."""
+
 
 def support(candidate: Candidate) -> list[Mention]:
     """The mentions that a rule may build on: the solid ones, or failing that any that are not set aside."""

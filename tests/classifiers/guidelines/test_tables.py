@@ -97,3 +97,8 @@ def test_a_range_holds_what_lies_between_its_ends_and_beneath_them(codes):
     first, middle, last = sorted(codes)
     assert Column([f"{first}-{last}"]).rows_of(middle) == Column([f"{first}-{last}"]).rows_of(last + "1") == 1
     assert not Column([f"{first}-{last}"]).rows_of("D00")
+
+
+@pytest.mark.parametrize("path", sorted(FOLDER.glob("rules/*.txt")), ids=lambda path: path.stem)
+def test_every_row_of_a_table_has_the_same_columns(path):
+    assert len({len(row) for row in rules(path.stem)}) == 1
