@@ -14,6 +14,7 @@ from classifiers.terminology import CodeSet
 NEWBORN_YEARS = 29 / 365
 BIRTH_STAY_YEARS = 2 / 365
 CHILDBEARING_YEARS = (9, 64)
+OPENING = 40
 AGE_BANDS = (0, 1, 9, 15, 18, 65)
 _THIS_STAY = FINAL | {SectionKind.COURSE, SectionKind.PROCEDURES}
 
@@ -68,9 +69,19 @@ class Case:
         return kind in BACKGROUND or (context.historical and not just_done)
 
     @cached_property
+    def birth_words(self) -> Span | None:
+        """What shows that the patient is a newborn. A baby's summary gives the mother's age too, but only later."""
+        age, opening = self.facts.age_years, self.cues.between("newborn", 0, OPENING)
+        if self.cues["mother"]:
+            return None
+        if age and age.value < NEWBORN_YEARS:
+            return age.first, age.stop
+        is_mothers = age is None or (age.value >= CHILDBEARING_YEARS[0] and bool(opening) and opening[0][0] < age.first)
+        return opening[0] if opening and is_mothers else None
+
+    @cached_property
     def newborn(self) -> bool:
-        age = self.facts.age_years
-        return age is not None and age.value < NEWBORN_YEARS and not self.cues["mother"]
+        return self.birth_words is not None
 
     @cached_property
     def born_here(self) -> bool:
@@ -80,9 +91,11 @@ class Case:
 
     @cached_property
     def age(self) -> float | None:
-        """None when the only age given is that of the patient's baby."""
+        """A mother's age is not her baby's, nor the other way round."""
         age = self.facts.age_years
-        return age.value if age and (self.newborn or age.value >= NEWBORN_YEARS) else None
+        if age and self.newborn == (age.value < NEWBORN_YEARS):
+            return age.value
+        return 0 if self.newborn else None
 
     @cached_property
     def typical_age(self) -> int | None:

@@ -5,7 +5,7 @@ from itertools import product, starmap
 from classifiers.candidates.mentions import Candidate, Mention, Source
 from classifiers.guidelines.completion import generalises
 from classifiers.guidelines.marks import is_solid
-from classifiers.guidelines.patterns import bits, column, first_row, groups_of, rules
+from classifiers.guidelines.patterns import bits, column, groups_of, rules
 from classifiers.guidelines.sheet import LEARNED_OUT, Sheet, is_plain, support
 from classifiers.reading import SectionKind
 
@@ -39,12 +39,14 @@ def _is_sound(candidate: Candidate, sheet: Sheet) -> bool:
 
 def _add_obstetric_codes(sheet: Sheet) -> None:
     """Any condition is presumed to complicate a pregnancy (I.C.15.a.1), and a delivery needs an obstetric code."""
-    for candidate in list(sheet.chosen.values()):
-        row = first_row("pregnancy", candidate.code)
-        if row and row[2] == "beside":
-            reason = "A condition in pregnancy or the puerperium also takes its obstetric code (I.C.15.a.1)."
-            if derived := sheet.derive(row[1], [candidate], candidate.score, reason):
-                derived.lead = max(derived.lead, candidate.lead)
+    kinds = ("beside", "afterwards") if sheet.case.delivery or sheet.case.postpartum else ("beside",)
+    is_lost = any("early_loss" in groups_of(code) for code in sheet.chosen)
+    reason = "A condition in pregnancy or the puerperium also takes its obstetric code (I.C.15.a.1)."
+    for candidate in [] if is_lost else list(sheet.chosen.values()):
+        fitting = (rules("pregnancy")[row] for row in bits(column("pregnancy").rows_of(candidate.code)))
+        code = next((code for _, code, kind in fitting if kind in kinds), None)
+        if code and (derived := sheet.derive(code, [candidate], candidate.score, reason)):
+            derived.lead = max(derived.lead, candidate.lead)
     outcome = next(
         (each for code, each in sheet.offered.items() if code.startswith("Z37") and _is_sound(each, sheet)), None
     )
@@ -77,7 +79,7 @@ def add_documented_detail(sheet: Sheet) -> None:
     """A code that is only the inner part of a more exact wording brings in that one: its side, its type (I.B.2)."""
     tree = sheet.case.code_set.diagnoses
     for vague in list(sheet.chosen.values()):
-        if not vague.mentions or not all(mention.fit.covered for mention in support(vague)):
+        if not vague.mentions or is_plain(vague):
             continue
         inner = support(vague)[:MOST_COMPARED]
         exact = [

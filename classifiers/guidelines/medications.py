@@ -8,12 +8,13 @@ from classifiers.candidates.mentions import Mention
 from classifiers.guidelines.cues import Span
 from classifiers.guidelines.marks import FINAL, PAST, is_affirmed
 from classifiers.guidelines.record import Record
-from classifiers.lexicon.drugs import DrugMention, Use, find_drugs
+from classifiers.lexicon.drugs import Drug, DrugMention, Use, find_drugs
 from classifiers.reading import Context, SectionKind
 
 ACCIDENT, SELF_HARM, ADVERSE_EFFECT, UNDERDOSING = "1256"
 MOST_EVIDENCE = 3
 DIRECTIONS_REACH = 18
+_ONE_AT_A_TIME = frozenset({"Z79.01", "Z79.02", "Z79.52", "Z79.82"})
 _LISTS = frozenset({SectionKind.HOME_MEDICATIONS, SectionKind.DISCHARGE_MEDICATIONS})
 _BEFORE_THE_STAY = FINAL | PAST | {SectionKind.PRESENT_ILLNESS}
 
@@ -46,7 +47,8 @@ class Medications:
             others = (later.first for later in named[index + 1 : index + 4] if later.drug.kind != drug.kind)
             until = min(found.stop + DIRECTIONS_REACH, self.cues.sentence(found.first).stop, *others)
             if not effect and self._is_stopped(found, until):
-                stopped[drug.kind] = found.first
+                if not self.cues.near("paused", found, 4, 6):
+                    stopped[_identity(drug)] = found.first
             elif effect or self._is_long_term(found, until, context):
                 taken.append(found)
         yield from self._long_term(taken, stopped)
@@ -59,7 +61,7 @@ class Medications:
         for found in taken:
             drug = found.drug
             at_discharge = self.cues.sentence(found.first).section.kind is SectionKind.DISCHARGE_MEDICATIONS
-            is_over = not at_discharge and stopped.get(drug.kind, -1) > found.first
+            is_over = not at_discharge and stopped.get(_identity(drug), -1) > found.first
             if evidence[drug.long_term] < MOST_EVIDENCE or (at_discharge and drug.long_term != "Z79.899"):
                 mention = self._mention(drug.long_term, found, f"The patient takes {drug.name} long term.")
                 mention.set_aside = "The drug was stopped during the stay." if is_over else ""
@@ -144,3 +146,8 @@ class Medications:
     @cached_property
     def self_harm(self) -> bool:
         return bool(self.case.current("self_harm"))
+
+
+def _identity(drug: Drug) -> str:
+    """Stopping warfarin stops "Coumadin" too, but stopping glipizide leaves metformin."""
+    return drug.long_term if drug.long_term in _ONE_AT_A_TIME else drug.name

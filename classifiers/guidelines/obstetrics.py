@@ -115,11 +115,11 @@ def _mother_mentions(case: Case) -> Iterator[Mention]:
 
 def _newborn_mentions(case: Case) -> Iterator[Mention]:
     cues = case.cues
-    if case.born_here and (age := case.facts.age_years):
+    if case.born_here and case.birth_words:
         cesarean = any(not case.document.context(*span).negated for span in cues["cesarean"])
         stem, first_digit = ("Z38.6", 1) if cues["triplets"] else ("Z38.3" if cues["twins"] else "Z38.0", 0)
         yield _of_the_baby(
-            case, f"{stem}{first_digit + cesarean}", age.first, age.stop, "The baby was born during this stay."
+            case, f"{stem}{first_digit + cesarean}", *case.birth_words, "The baby was born during this stay."
         )
     fact, weight = case.facts.gestation_weeks, case.facts.birth_weight_grams
     if fact and (weeks := int(fact.value)) < TERM_WEEKS:

@@ -11,6 +11,7 @@ from classifiers.guidelines.record import Record
 from classifiers.reading import SectionKind
 
 DONE_NOW = "It was done during this stay."
+_THERAPIES = ("Z92", "3E", "D")
 _NARRATIVE = frozenset({SectionKind.PRESENT_ILLNESS, SectionKind.OTHER, SectionKind.ADMISSION, SectionKind.COMPLAINT})
 
 
@@ -63,6 +64,7 @@ class Operations:
             return When.NOW
         if not status_post:
             performed = self.cues.near("performed", mention, 14, 6)
+            performed += self.cues.near("had", mention, 5, 0) if kind is SectionKind.COURSE else []
             if self.cues.near("declined", mention, 6, 5):
                 return When.NEVER
             planned = self.cues.near("planned", mention, 6, 3)
@@ -103,6 +105,8 @@ class Operations:
         sentence = mention.sentence
         if sentence.section.kind not in (SectionKind.PRINCIPAL, SectionKind.DIAGNOSES) or sentence.item > 0:
             return False
+        if mention.code.startswith(_THERAPIES):
+            return False  # Chemotherapy and radiation came first.
         earlier = self.record.between(max(sentence.first, mention.first - 12), mention.first)
         return any("surgical" in groups_of(self.case.standard(other.code)) for other in earlier)
 
