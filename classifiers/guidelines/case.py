@@ -25,6 +25,8 @@ class Case:
     code_set: CodeSet
     policy: Policy = Policy.INPATIENT
     discharge_date: date | None = None
+    trained: bool = False
+    """The ranker learned from this hospital's coders, so its scores also say which optional codes they report."""
 
     @cached_property
     def day(self) -> date:

@@ -6,7 +6,7 @@ from classifiers.candidates.mentions import Candidate, Mention, Source
 from classifiers.guidelines.completion import generalises
 from classifiers.guidelines.marks import is_solid
 from classifiers.guidelines.patterns import bits, column, groups_of, rules
-from classifiers.guidelines.sheet import LEARNED_OUT, Sheet, is_plain, support
+from classifiers.guidelines.sheet import Sheet, is_learned_out, is_plain, support
 from classifiers.reading import SectionKind
 
 MOST_COMPARED = 12
@@ -31,6 +31,16 @@ def add_companions(sheet: Sheet) -> None:
             sheet.choose(best, reason)
         elif default:
             sheet.derive(default, [caller], caller.score, reason)
+
+
+def drop_unfounded(sheet: Sheet) -> None:
+    """A loosely matched code must not bring in a disease that the document never names."""
+    callers, needed = column("companions"), column("companions", 1)
+    for candidate in [each for each in sheet.chosen.values() if each.mentions and not is_plain(each)]:
+        rows = [row for row in bits(callers.rows_of(candidate.code)) if rules("companions")[row][2]]
+        named = needed.rows_of_any(code for code, each in sheet.offered.items() if is_plain(each)) if rows else 0
+        if any(not named >> row & 1 for row in rows):
+            sheet.drop(candidate, "A condition that this code needs is not clearly documented.")
 
 
 def _is_sound(candidate: Candidate, sheet: Sheet) -> bool:
@@ -62,7 +72,7 @@ def add_required(sheet: Sheet) -> None:
     for code, candidate in sheet.offered.items():
         if candidate.recommended or not candidate.mentions or candidate.set_aside:
             continue
-        if candidate.score < LEARNED_OUT and not code.startswith("Z38"):
+        if is_learned_out(candidate, sheet.case) and not code.startswith("Z38"):
             continue
         best = candidate.mentions[0]
         if "by_rule" in groups_of(code) and any(mention.reason and is_solid(mention) for mention in support(candidate)):
@@ -106,5 +116,5 @@ def drop_lone_dependents(sheet: Sheet) -> None:
         for candidate in sheet.among(dependents, row):
             sheet.drop(candidate, rules("dependents")[row][2])
     for candidate in list(sheet.chosen.values()):
-        if "optional" in groups_of(candidate.code) and not any(m.source is Source.LEARNED for m in candidate.mentions):
+        if "optional" in groups_of(candidate.code) and not sheet.case.trained:
             sheet.drop(candidate, "")

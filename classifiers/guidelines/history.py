@@ -57,7 +57,7 @@ class History:
         return Ruling(_OVER, past) if past and course is Course.SYMPTOM and self._is_filed(mention) else None
 
     def _is_long_past(self, mention: Mention) -> bool:
-        """ "Status post" may be yesterday."""
+        """An operation or event that the patient is "status post" may have been yesterday."""
         return mention.context.remote and not self.cues.is_one("status_post", mention.context.cue)
 
     def _is_filed(self, mention: Mention) -> bool:
@@ -111,7 +111,7 @@ class History:
 
     @cached_property
     def _has_quit(self) -> bool:
-        """As in "Smoked a pack a day for 30 years. Quit in 2001." """
+        """The word "quit" often opens the sentence after the one on smoking."""
         for mention in self._tobacco:
             follows = self.cues.between("former", mention.stop, mention.sentence.stop + 4)
             if mention.code == self.case.local(FORMER_SMOKER) or any(map(self.cues.holds, follows)):

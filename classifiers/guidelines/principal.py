@@ -39,7 +39,7 @@ def ensure_a_diagnosis(sheet: Sheet) -> None:
 
 
 def choose_principal(sheet: Sheet) -> str | None:
-    ranked = sorted(sheet.chosen.values(), key=lambda each: (-each.lead, -each.score))
+    ranked = sorted(sheet.chosen.values(), key=lambda each: (_arose_later(each, sheet), -each.lead, -each.score))
     eligible = [each for each in ranked if may_come_first(each.code, sheet)]
     if not eligible:
         # A visit for a status or a history alone still has a first-listed code.
@@ -52,6 +52,20 @@ def choose_principal(sheet: Sheet) -> str | None:
     if reason:
         sheet.choose(principal, reason)
     return principal.code
+
+
+def _arose_later(candidate: Candidate, sheet: Sheet) -> bool:
+    """What the course says "developed" was not the reason for admission, unless the provider puts it first."""
+    cues = sheet.case.cues
+    if not cues["arose_later"]:
+        return False
+    mentions = support(candidate)
+    if any(
+        each.sentence.section.kind in _ON_ARRIVAL or (is_final(each) and each.sentence.item == 0) for each in mentions
+    ):
+        return False
+    course = [each for each in mentions if each.sentence.section.kind is SectionKind.COURSE]
+    return bool(course) and bool(cues.near("arose_later", min(course, key=lambda each: each.first), 4, 0))
 
 
 def _sequenced(principal: Candidate, eligible: list[Candidate], sheet: Sheet) -> tuple[Candidate, str]:
@@ -68,7 +82,7 @@ def _goes_before(principal: Candidate, others: list[Candidate], sheet: Sheet) ->
         for row in bits(column("sequencing").rows_of(principal.code) & firsts.rows_of_any(sheet.chosen)):
             _, _, link, reason = rules("sequencing")[row]
             for other in others:
-                if firsts.rows_of(other.code) >> row & 1 and _is_linked(other, link, sheet):
+                if firsts.rows_of(other.code) >> row & 1 and _is_linked(principal, other, link, sheet):
                     return other, reason
     if course_of(sheet.case.standard(principal.code)) is Course.SYMPTOM:
         causes = _stated_causes(principal, sheet)
@@ -78,7 +92,7 @@ def _goes_before(principal: Candidate, others: list[Candidate], sheet: Sheet) ->
     return None
 
 
-def _is_linked(other: Candidate, link: str, sheet: Sheet) -> bool:
+def _is_linked(principal: Candidate, other: Candidate, link: str, sheet: Sheet) -> bool:
     mentions = support(other)
     if link == "on_admission":
         if any(mention.sentence.section.kind in _ON_ARRIVAL for mention in mentions):
@@ -86,6 +100,9 @@ def _is_linked(other: Candidate, link: str, sheet: Sheet) -> bool:
         return not any(sheet.case.cues.near("arose_later", mention, 8, 6) for mention in mentions)
     if link == "listed_first":
         return any(is_final(mention) and mention.sentence.item == 0 for mention in mentions)
+    if link == "named_first":
+        later = {mention.sentence.index: mention.stop for mention in support(principal) if is_final(mention)}
+        return any(mention.stop < later.get(mention.sentence.index, 0) for mention in mentions)
     if link == "poisoned":
         return other.code[:7].rstrip("X")[-1] in "1234"
     return link != "delivered" or sheet.case.delivery is not None

@@ -4,7 +4,7 @@ from classifiers.candidates.mentions import Candidate, Mention, Source
 from classifiers.guidelines.case import Case
 from classifiers.guidelines.marks import is_solid
 from classifiers.guidelines.operations import DONE_NOW
-from classifiers.guidelines.sheet import LEARNED_OUT
+from classifiers.guidelines.sheet import is_learned_out
 
 SIGNIFICANT_SECTIONS = ("0", "1")
 """Medical and surgical, and obstetrics. Whether to report imaging, infusions and the like is each hospital's choice."""
@@ -26,7 +26,7 @@ def settle_procedures(candidates: list[Candidate], case: Case) -> None:
 
 
 def _is_required(candidate: Candidate, case: Case) -> bool:
-    if candidate.score < LEARNED_OUT or not candidate.code.startswith(SIGNIFICANT_SECTIONS):
+    if is_learned_out(candidate, case) or not candidate.code.startswith(SIGNIFICANT_SECTIONS):
         return False
     return any(map(_is_plainly_done, candidate.mentions)) and case.code_set.assignable(candidate.code, case.day, True)
 

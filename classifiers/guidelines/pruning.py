@@ -3,7 +3,7 @@
 from functools import cache
 from itertools import combinations, permutations
 
-from classifiers.candidates.mentions import Candidate
+from classifiers.candidates.mentions import Candidate, Source
 from classifiers.guidelines.completion import generalises
 from classifiers.guidelines.history import course_of, past_code
 from classifiers.guidelines.marks import is_final, is_solid
@@ -25,10 +25,18 @@ def drop_unspecified(sheet: Sheet) -> None:
 
 def _prefer_exact(vague: Candidate, exact: Candidate, reason: str, sheet: Sheet) -> None:
     """Detail counts only where the words plainly give it, or the ranker trusts it more."""
-    if exact.score <= vague.score and is_plain(vague) and exact.mentions and not _adds_detail(exact, vague):
+    is_doubtful = exact.score <= vague.score and not _adds_detail(exact, vague)
+    if is_plain(vague) and exact.mentions and (is_doubtful or _is_empty_other(exact, sheet)):
         sheet.drop(exact, "The words don't clearly state this much detail.", vague)
     else:
         sheet.drop(vague, reason, exact)
+
+
+def _is_empty_other(exact: Candidate, sheet: Sheet) -> bool:
+    """A match on the title "Other fracture of tibia" names no other kind of fracture."""
+    found = sheet.case.code_set.diagnoses.get(exact.code)
+    by_title = all(mention.source in (Source.TITLE, Source.VARIANT) for mention in support(exact))
+    return found is not None and found.title.startswith("Other") and by_title and not exact.reasons
 
 
 def _adds_detail(exact: Candidate, vague: Candidate) -> bool:

@@ -7,7 +7,13 @@ from functools import lru_cache
 from classifiers.candidates.mentions import Candidate
 from classifiers.guidelines.case import Case
 from classifiers.guidelines.combinations import combinations, combine
-from classifiers.guidelines.companions import add_companions, add_documented_detail, add_required, drop_lone_dependents
+from classifiers.guidelines.companions import (
+    add_companions,
+    add_documented_detail,
+    add_required,
+    drop_lone_dependents,
+    drop_unfounded,
+)
 from classifiers.guidelines.completion import generalises
 from classifiers.guidelines.patterns import MEMO, bits, column, rules
 from classifiers.guidelines.principal import choose_principal, ensure_a_diagnosis
@@ -35,6 +41,7 @@ def _combine_and_complete(sheet: Sheet) -> None:
 
 _ICD10_STEPS = (
     add_required,
+    drop_unfounded,
     ensure_a_diagnosis,
     add_documented_detail,
     _combine_and_complete,

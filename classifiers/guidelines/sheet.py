@@ -11,8 +11,12 @@ from classifiers.guidelines.obstetrics import timed
 from classifiers.guidelines.patterns import Column
 from classifiers.guidelines.record import Record
 
-LEARNED_OUT = 0.03
-"""Below this score, the ranker has learned that coders here leave out even a plainly documented code."""
+LEARNED_OUT = 0.1
+
+
+def is_learned_out(candidate: Candidate, case: Case) -> bool:
+    """Whether the coders here leave the code out even when it is plainly documented."""
+    return case.trained and candidate.score < LEARNED_OUT
 
 
 def support(candidate: Candidate) -> list[Mention]:

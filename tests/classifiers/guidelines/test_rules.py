@@ -201,3 +201,20 @@ def test_any_codes_settle_to_assignable_ones_each_accounted_for(codes):
     assert all(code_set.assignable(code, DAY) and not candidates[code].set_aside for code in kept)
     assert all(each.set_aside or each.reasons for code, each in candidates.items() if code not in kept)
     assert principal is None or principal in kept
+
+
+@pytest.mark.parametrize(("trained", "expected"), [(False, {"Z88.0"}), (True, {"Z79.899"})])
+def test_only_a_trained_ranker_decides_on_allergies_and_optional_codes(trained, expected):
+    case = case_of("ALLERGIES: Penicillin.\nDISCHARGE MEDICATIONS: Metoprolol.")
+    case.trained = trained
+    allergy, drug = (Candidate(each.code, [each], score=0.02) for each in interpret([], case))
+    drug.score, drug.recommended = 0.9, True
+    settle([allergy, drug], case)
+    assert {each.code for each in (allergy, drug) if each.recommended} == expected
+
+
+def test_a_loose_match_brings_in_no_unmentioned_disease():
+    case = case_of("Hypertension.")
+    candidates = [Candidate("I11.0", [mention_of(case, "Hypertension", "I11.0", fit=Fit(0.7))], recommended=True)]
+    settle(candidates, case)
+    assert not any(each.recommended for each in candidates)
