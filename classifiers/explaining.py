@@ -17,6 +17,7 @@ MATCHED = {
     Source.INCLUSION: "The words match an inclusion term of the code.",
     Source.INDEX: "The words match an entry of the Alphabetic Index.",
     Source.GEM: "The words match the title of an equivalent code in another ICD edition.",
+    Source.VARIANT: "The words match the code's title, reworded.",
     Source.MORPHEMES: "The words match the parts of a medical term for the code.",
 }
 UNMENTIONED = "Similar documents were given this code; no wording for it was found."

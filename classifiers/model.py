@@ -15,13 +15,13 @@ import numpy as np
 from classifiers.errors import InputError
 from classifiers.ranking.classifier import LinearClassifier
 from classifiers.ranking.memory import Memory
-from classifiers.ranking.network import Network
+from classifiers.ranking.network import Network, TwoPasses
 from classifiers.results import Policy
 
 FORMAT = 1
 MANIFEST = "model.json"
 SHIPPED = Path(__file__).parent / "shipped"
-PARTS: dict[str, Any] = {"general": Network, "lead": Network, "fitted": Network, "classifier": LinearClassifier}
+PARTS: dict[str, Any] = {"general": TwoPasses, "lead": Network, "fitted": TwoPasses, "classifier": LinearClassifier}
 SETTINGS = ("policy", "code_set", "thresholds", "trust", "card")
 
 
@@ -29,13 +29,13 @@ SETTINGS = ("policy", "code_set", "thresholds", "trust", "card")
 class Model:
     policy: Policy
     code_set: str
-    general: Network
+    general: TwoPasses
     """The shipped ranker, which needs no memory. A bundle keeps its own copy, so an upgrade leaves its scores alone."""
     lead: Network
     """Ranks candidates for principal diagnosis."""
     thresholds: tuple[float, float] = (0.5, 0.5)
     """The scores from which diagnoses and procedures are recommended."""
-    fitted: Network | None = None
+    fitted: TwoPasses | None = None
     """The ranker fitted on the user's documents."""
     trust: tuple[float, float] = (0.0, 0.0)
     """The fitted ranker's share in the score of codes that training never met, and of those it did."""
@@ -62,7 +62,7 @@ class Model:
         (folder / "memory.json").write_text(json.dumps(self.memory.as_json(), sort_keys=True), encoding="utf-8")
         for name in PARTS:
             if part := getattr(self, name):
-                np.savez_compressed(folder / f"{name}.npz", **{f.name: getattr(part, f.name) for f in fields(part)})
+                np.savez_compressed(folder / f"{name}.npz", **_arrays(part))
         files = {path.name: _checksum(path) for path in sorted(folder.iterdir())}
         manifest = {"format": FORMAT, **{name: getattr(self, name) for name in SETTINGS}, "files": files}
         (folder / MANIFEST).write_text(json.dumps(manifest, indent=1) + "\n", encoding="utf-8")
@@ -92,7 +92,7 @@ class Model:
         for name, kind in PARTS.items():
             if f"{name}.npz" in manifest["files"]:
                 with np.load(folder / f"{name}.npz", allow_pickle=False) as arrays:
-                    values[name] = kind(**arrays)
+                    values[name] = _part(kind, dict(arrays))
         memory = Memory.from_json(json.loads((folder / "memory.json").read_bytes()))
         return cls(**values, memory=memory, version=_version(manifest))
 
@@ -107,6 +107,20 @@ def check_destination(folder: Path) -> None:
     own = {MANIFEST, "memory.json", *(f"{name}.npz" for name in PARTS)}
     if folder.exists() and (not folder.is_dir() or any(path.name not in own for path in folder.iterdir())):
         raise InputError(f"{folder} holds something other than a model bundle. Choose a new or empty folder.")
+
+
+def _arrays(part: Any) -> dict[str, Any]:
+    if isinstance(part, TwoPasses):
+        return {
+            f"{stage}.{name}": array for stage in part._fields for name, array in _arrays(getattr(part, stage)).items()
+        }
+    return {column.name: getattr(part, column.name) for column in fields(part)}
+
+
+def _part(kind: Any, arrays: dict[str, np.ndarray], prefix: str = "") -> Any:
+    if kind is TwoPasses:
+        return TwoPasses(*(_part(Network, arrays, f"{stage}.") for stage in TwoPasses._fields))
+    return kind(**{column.name: arrays[prefix + column.name] for column in fields(kind)})
 
 
 def _checksum(path: Path) -> str:

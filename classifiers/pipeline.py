@@ -20,7 +20,7 @@ class Pipeline:
 
     def candidates(self, case: Case) -> tuple[list[Candidate], np.ndarray]:
         units = self.proposer.units(case.document)
-        mentions = self.proposer.propose(case.document, units)
+        mentions = self.proposer.propose(case.document, units, nested=case.policy is Policy.MENTION)
         if case.policy is not Policy.MENTION:
             mentions = interpret(mentions, case)
         return self.ranker.candidates(mentions, case, units)

@@ -8,8 +8,10 @@ from rapidfuzz.distance import OSA
 from rapidfuzz.process import extractOne
 
 from classifiers.candidates.index import TermIndex
+from classifiers.lexicon.cognates import anglicised, compound_meaning
 from classifiers.lexicon.forms import skeleton
 from classifiers.lexicon.words import Sense, Stems, is_shorthand, word_tables
+from classifiers.reading.segmentation import is_han
 
 EXACT, IMPLIED, GUESSED, MORPHEME = range(4)
 """How a word comes to offer a stem: as its meaning, as a broader or second one, by spelling, or as one of its parts."""
@@ -91,13 +93,16 @@ class Glossary:
             if form in self.known or capitals or len(form) < SHORTEST_SLIP or not form.isalpha():
                 return [(form,)], EXACT
             word, how = self._nearest(form), GUESSED
+        elif is_han(form):
+            return [compound_meaning(form)], EXACT
         elif len(form) < 4 or not form.isalpha():
             return [(form,)] if form.isdigit() else [()], EXACT
         else:
-            key = skeleton(form)
+            spellings = anglicised(form, self.tables.language)
+            key = next((key for key in map(skeleton, spellings) if key in self._spellings), skeleton(spellings[0]))
             word, how = (self._spellings[key], EXACT) if key in self._spellings else (self._nearest(key), GUESSED)
             if not word:
-                return [()], EXACT
+                return [tuple(filter(self.english.parts, spellings[:-1]))[:1]], EXACT
         return (self.english.meanings.get((word,), [(word,)]), how) if word else ([(form,)], EXACT)
 
     def _nearest(self, spelling: str) -> str:

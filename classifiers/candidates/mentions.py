@@ -17,7 +17,9 @@ class Source(IntEnum):
     INDEX = 4
     GEM = 5
     MORPHEMES = 6
-    RULE = 7
+    VARIANT = 7
+    """A title reworded: one side of an "or", or a clinical word for a root operation."""
+    RULE = 8
     """Computed by a guideline: a drug's long-term use, a BMI, weeks of gestation."""
 
 
@@ -50,6 +52,8 @@ class Fit(NamedTuple):
     """Nearby words, such as the side, made the code more specific."""
     share: float = 0.0
     """How much of its clause it makes up."""
+    intrusions: int = 0
+    """How many of the words between belong to other findings."""
     sources: int = 0
     """One bit for each Source that agrees."""
     terms: tuple[str, ...] = ()

@@ -12,7 +12,7 @@ from classifiers.candidates.units import LINK, Units
 
 MOST_PARTIAL = 3
 FIRM_GAPS = 1
-INDIVISIBLE = 1 << Source.LEXICON | 1 << Source.MORPHEMES
+INDIVISIBLE = 1 << Source.LEXICON | 1 << Source.MORPHEMES | 1 << Source.VARIANT
 
 
 class KnownTerm(NamedTuple):

@@ -1,77 +1,64 @@
-"""Turns an unspecified code into the specific one that the words around it spell out: side, site, acuity, stage."""
+"""Makes mentions specific, from their own qualifiers and those of the same code's other mentions."""
 
-from functools import cache, lru_cache
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 
-from classifiers.candidates.terms import essential_stems
-from classifiers.lexicon import entry_for
-from classifiers.lexicon.words import word_tables
-from classifiers.terminology import CodeTree
+from classifiers.candidates.choices import DiagnosisChoices, sided_procedures
+from classifiers.candidates.mentions import Mention
+from classifiers.candidates.places import Place
+from classifiers.candidates.qualifiers import SIDES, Qualifiers, Surroundings
+from classifiers.terminology import CodeSet
 
-SIDES = frozenset({"left", "right", "bilateral"})
-
-
-@cache
-def _assumed() -> frozenset[str]:
-    """Words of titles that hold unless the record says otherwise."""
-    return frozenset(
-        word_tables("en").stems("unilateral primary uncomplicated side dominant nondominant female eye ear")
-    )
+SIDE_UNSTATED = 0.8
+"""The coverage of a one-sided procedure code when the document names no side."""
 
 
 class Specifier:
-    def __init__(self, tree: CodeTree) -> None:
-        self.tree = tree
-        self.options = lru_cache(20_000)(self._options)
-        self.stems = lru_cache(50_000)(self._stems)
-        self.refine = lru_cache(50_000)(self._refine)
+    def __init__(self, code_set: CodeSet) -> None:
+        self.choices, self.procedures = DiagnosisChoices(code_set.diagnoses), code_set.procedures
 
-    def _stems(self, code: str) -> frozenset[str]:
-        found = self.tree.get(code)
-        return frozenset(essential_stems(found.title)) if found else frozenset()
+    def specified(self, found: list[tuple[Mention, Place]], qualifiers: Qualifiers, nested: bool) -> list[Mention]:
+        """With `nested`, an unspecified mention stays beside its specific twin, as covered."""
+        mentions: list[Mention] = []
+        open_ones: list[tuple[Mention, Surroundings]] = []
+        pooled: dict[str, frozenset[str]] = defaultdict(frozenset)
+        last, around = None, Surroundings(frozenset(), [])
+        for mention, place in found:
+            code, context = mention.code, mention.context
+            if not (sided_procedures(self.procedures, code) if mention.procedure else self.choices.options(code)[1]):
+                mentions.append(mention)
+                continue
+            if place is not last:
+                last, around = place, qualifiers.around(place)
+            open_ones.append((mention, around))
+            if mention.fit.coverage == 1 and not (context.negated or context.family or context.hypothetical):
+                pooled[code] |= around.stems
+        sides = Counter(side for stems in pooled.values() for side in stems & SIDES)
+        for mention, around in open_ones:
+            near, elsewhere = around.stems, pooled[mention.code]
+            said = near | (elsewhere - SIDES if near & SIDES or len(elsewhere & SIDES) > 1 else elsewhere)
+            if mention.procedure:
+                mentions += self._sided(mention, said & SIDES or (sides.keys() if len(sides) == 1 else ()))
+            elif (code := self.choices.specify(mention.code, said)) == mention.code:
+                mentions.append(mention)
+            else:
+                needed = self.choices.stems(code) - self.choices.stems(mention.code)
+                mentions.append(_twin(mention, code, *qualifiers.tokens_with(needed, around, mention)))
+                mention.fit = mention.fit._replace(covered=True)
+                mentions += [mention] * nested
+        return mentions
 
-    def _scope(self, code: str) -> str | None:
-        """The widest subcategory in which the code leaves a choice open."""
-        found = self.tree.get(code)
-        if found is None:
-            return None
-        scope = code if any(not child.extended for child in self.tree.children(code)) else None
-        for ancestor in self.tree.ancestors(code):
-            if "unspecified" not in found.title.lower():
-                break
-            found, scope = ancestor, ancestor.code
-        return scope
+    def _sided(self, mention: Mention, sides: Iterable[str]) -> Iterator[Mention]:
+        """ICD-10-PCS has no unspecified side, so a bare name stands on one of them until the text says which."""
+        twins, side = sided_procedures(self.procedures, mention.code), min(sides, default="")
+        if not side:
+            mention.fit = mention.fit._replace(coverage=min(mention.fit.coverage, SIDE_UNSTATED))
+            mention.reason = "The side is not documented; check it."
+        codes = [twins[side]] if side in twins else twins.values() if side == "bilateral" else [mention.code]
+        for code in codes:
+            yield mention if code == mention.code else _twin(mention, code, mention.first, mention.stop)
 
-    def _leaves(self, code: str) -> list[str]:
-        children = [child.code for child in self.tree.children(code) if not child.extended]
-        return [leaf for child in children for leaf in self._leaves(child)] or [code]
 
-    def _options(self, code: str) -> tuple[frozenset[str], list[tuple[str, frozenset[str], frozenset[str]]]]:
-        """The stems that matter to the choice; and each specific code, the stems it needs and those it gives up."""
-        scope = self._scope(code)
-        if scope is None:
-            return frozenset(), []
-        own, given = self.stems(code), self.stems(scope)
-        options = []
-        for leaf in self._leaves(scope):
-            stems = self.stems(leaf)
-            if needed := stems - own - given - _assumed():
-                options.append((leaf, needed, own - stems - given - _assumed()))
-        return frozenset().union(*(needed | lost for _, needed, lost in options)), options
-
-    def _refine(self, code: str, said: frozenset[str]) -> str:
-        fitting = [(leaf, needed) for leaf, needed, lost in self.options(code)[1] if needed <= said and not lost & said]
-        return max(fitting, key=lambda option: self._preference(code, *option), default=(code,))[0]
-
-    def _preference(self, code: str, leaf: str, needed: frozenset[str]) -> tuple[int, ...]:
-        shared = sum(a == b for a, b in zip(code, leaf, strict=False))
-        entry = entry_for(leaf)
-        return len(needed), shared, entry.commonness if entry else 0, self._by_default(leaf)
-
-    def _by_default(self, leaf: str) -> bool:
-        """Without a word on handedness, the right side counts as dominant."""
-        stems = self.stems(leaf)
-        return ("left" in stems) == ("nondominant" in stems)
-
-    def specify(self, code: str, said: frozenset[str]) -> str:
-        relevant = self.options(code)[0] & said
-        return self.refine(code, relevant) if relevant else code
+def _twin(mention: Mention, code: str, first: int, stop: int) -> Mention:
+    fit = mention.fit._replace(refined=True)
+    return Mention(code, first, stop, mention.sentence, mention.context, mention.source, mention.procedure, fit)

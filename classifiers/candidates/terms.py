@@ -2,15 +2,19 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from classifiers import lexicon
 from classifiers.candidates.mentions import Source
+from classifiers.lexicon.entries import FOLDER
+from classifiers.lexicon.tables import listed, rows
 from classifiers.lexicon.words import Stems, word_tables
 from classifiers.terminology import CodeSet
 
 ASIDE = re.compile(r"\([^()]*\)|\[[^\]]*\]|not elsewhere classified|not otherwise specified", re.IGNORECASE)
 WITHOUT = re.compile(r"(?:\b(?:with or without|without)|, not)\b[^,]*?(?=,|\bwith\b|$)", re.IGNORECASE)
+EITHER = re.compile(r"([\w-]+) (?:and|or) ([\w-]+)")
 SOURCE_OF_KIND = {"title": Source.TITLE, "inclusion": Source.INCLUSION, "index": Source.INDEX, "gem": Source.GEM}
 LONGEST_COMPOUND_TERM = 3
 
@@ -48,6 +52,26 @@ def _lexicon_terms(code_set: CodeSet) -> Iterator[Term]:
                 yield Term(english.stems(wording, shorthand=True), entry.code, True, Source.LEXICON)
 
 
+def _alternatives(title: str) -> Iterator[str]:
+    """In a title, "and" means "and/or"; and "other" is never written."""
+    title = title.removeprefix("Other ")
+    yield title
+    for pair in EITHER.finditer(title):
+        yield from (f"{title[: pair.start()]}{word}{title[pair.end() :]}" for word in pair.groups())
+
+
+@cache
+def _clinical_verbs() -> dict[str, list[str]]:
+    return {opening: listed(words) for opening, words in rows(FOLDER / "en" / "operations.txt")}
+
+
+def _operations(title: str) -> Iterator[str]:
+    for opening, verbs in _clinical_verbs().items():
+        if title.startswith(opening):
+            site = title.removeprefix(opening)
+            yield from (verb + part for verb in verbs for part in {site, site.replace(" Bilateral", "")})
+
+
 def _official_terms(code_set: CodeSet) -> Iterator[Term]:
     english = word_tables("en")
     for wording in code_set.wordings():
@@ -56,6 +80,10 @@ def _official_terms(code_set: CodeSet) -> Iterator[Term]:
         if wording.procedure and source is Source.TITLE and len(stems) < 2:
             continue  # a bare body part, where the table has no operation to name
         yield Term(stems, wording.code, wording.procedure, source)
+        if source is Source.TITLE:
+            for variant in _operations(wording.text) if wording.procedure else _alternatives(wording.text):
+                if len(reworded := essential_stems(variant)) > 1:
+                    yield Term(reworded, wording.code, wording.procedure, Source.VARIANT)
         if WITHOUT.search(wording.text):
             yield Term(english.stems(ASIDE.sub(" ", wording.text)), wording.code, wording.procedure, source)
 

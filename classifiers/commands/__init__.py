@@ -11,6 +11,7 @@ COMMANDS = {
     "suggest": "Suggest codes for documents or corpus files",
     "train": "Train a model bundle on coded documents",
     "evaluate": "Measure a model against coded documents",
+    "compare": "Cross-validate features and models on coded documents or ARFF",
     "codes": "Import, download or list code-set releases",
 }
 

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from classifiers.lexicon.tables import expand, rows
+from classifiers.lexicon.tables import expand, listed, rows
 
 FOLDER = Path(__file__).parent
 
@@ -64,6 +64,17 @@ def entry_for(code: str) -> Entry | None:
     """A diagnosis code's own entry, or else that of its nearest relative within the category."""
     prefixes = (code[:length] for length in range(len(code), 2, -1))
     return next(filter(None, map(_commonest_by_prefix().get, prefixes)), None)
+
+
+@cache
+def _admission_ranks() -> dict[str, int]:
+    return {code: int(rank) for rank, codes in rows(FOLDER / "en" / "admissions.txt") for code in listed(codes)}
+
+
+def admission_rank(code: str) -> int:
+    """From 0, for a condition that is hardly ever the reason for a stay, to 4."""
+    ranks = _admission_ranks()
+    return next((ranks[code[:length]] for length in range(len(code), 0, -1) if code[:length] in ranks), 1)
 
 
 @cache

@@ -26,9 +26,23 @@ SPANISH = _rules(
     (r"(?<=...)[aeo]s$|(?<=....)[aeo]$", ""),
     (r"(?<=^...)[aeo]$", ""),
 )
+FRENCH = _rules(
+    (r"(?<=..)eaux$", "eau"),
+    (r"(?<=..)aux$", "al"),
+    (r"(?<=..)eu(?:x|ses?)$", "eu"),
+    (r"(?<=...)s$", ""),
+    (r"(?<=...)ive$", "if"),
+    (r"(?<=..)(el|en)[ln]e$", r"\1"),
+    (r"(?<=....)e$", ""),
+    (r"(?<=....)e$", ""),
+    (r"oe(?=[dsl])", "e"),
+)
 # What is left of a word of Greek or Latin descent once English and Spanish spelling and endings are set aside.
 SKELETON = _rules(
     (r"ph", "f"),
+    (r"^pseud", "seud"),
+    (r"(?<=o)e(?=s[ctpf])", ""),
+    (r"plas[ts]ic", "plasic"),
     (r"ch|qu|k", "c"),
     (r"h", ""),
     (r"y", "i"),
@@ -59,5 +73,5 @@ def _applying(rules: Rules) -> Callable[[str], str]:
     return reduce
 
 
-FORM_OF = {"en": _applying(ENGLISH), "es": _applying(SPANISH)}
+FORM_OF = {"en": _applying(ENGLISH), "es": _applying(SPANISH), "fr": _applying(FRENCH), "zh": _applying([])}
 skeleton = _applying(SKELETON)

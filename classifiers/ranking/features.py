@@ -7,12 +7,13 @@ import numpy as np
 
 from classifiers import lexicon
 from classifiers.candidates.mentions import Candidate, Fit, Mention, Source
+from classifiers.guidelines import Case, explained_symptoms
 from classifiers.ranking.gathering import strength
-from classifiers.ranking.memory import UNSEEN, Memory
-from classifiers.reading import Context, Document, SectionKind
+from classifiers.ranking.memory import MOST_MENTIONS, UNSEEN, Memory, category_key, context_key, precision, term_keys
+from classifiers.ranking.wording import HINTS, Hints
+from classifiers.reading import Context, SectionKind
 from classifiers.terminology import CodeSet
 
-MOST_MENTIONS = 12
 FIT = Fit._fields[:-2]
 CONTEXTS = Context._fields[:-1]
 SECTION_NUMBER = {kind: number for number, kind in enumerate(SectionKind)}
@@ -28,9 +29,10 @@ BIT_NAMES = (
     *(f"source_{source.name.lower()}" for source in Source),
     *(f"always_{name}" for name in CONTEXTS),
     *(f"in_{kind}" for kind in SectionKind),
+    *(f"hint_{kind}" for kind in HINTS),
 )
 CODE_NAMES = (
-    *("procedure", "commonness", "in_lexicon", "billable", "unspecified", "other", "code_length"),
+    *("procedure", "commonness", "in_lexicon", "billable", "unspecified", "other", "code_length", "admits"),
     *(f"course_{course}" for course in lexicon.Course),
     *(f"chapter_{kind}" for kind in CHAPTER_KINDS),
 )
@@ -39,8 +41,10 @@ MEMORY_NAMES = (
     *("term_proposed", "term_right", "term_precision", "worst_term_precision", "best_mention_precision"),
     *("classifier", "classifier_known"),
 )
-RELATIVE_NAMES = ("document_size", "has_diagnosis_list", "listed_diagnoses")
-NAMES = (*MENTION_NAMES, *BIT_NAMES, *CODE_NAMES, *MEMORY_NAMES, *RELATIVE_NAMES)
+RELATIVE_NAMES = ("document_size", "has_diagnosis_list", "listed_diagnoses", "explained")
+GROUP_NAMES = ("category", "subcategory", "start", "end", "sentence", "kind")
+"""No features, but the number of each group of competitors that the candidate belongs to."""
+NAMES = (*MENTION_NAMES, *BIT_NAMES, *CODE_NAMES, *MEMORY_NAMES, *RELATIVE_NAMES, *GROUP_NAMES)
 NO_FIT = (0,) * len(MENTION_NAMES)
 CURATED = 1 << Source.LEXICON | 1 << Source.LEARNED
 
@@ -50,12 +54,12 @@ def context_bits(context: Context) -> int:
     return sum(flag << position for position, flag in enumerate(context[:-1]))
 
 
-def _mention_features(candidate: Candidate, tokens: int) -> tuple[tuple[float, ...], int]:
+def _mention_features(candidate: Candidate, tokens: int, hints: Hints) -> tuple[tuple[float, ...], int]:
     """From the mentions that are about as good as the best one."""
     if not candidate.mentions:
         return NO_FIT, 0
     best = candidate.mentions[0]
-    sources = sections = listed = opens = affirmed = 0
+    sources = sections = hinted = listed = opens = affirmed = 0
     always, item, first, last = -1, 20, tokens, 0
     sentences = set()
     counted = [best] if len(candidate.mentions) == 1 else _counted(candidate)
@@ -64,6 +68,7 @@ def _mention_features(candidate: Candidate, tokens: int) -> tuple[tuple[float, .
         kind = sentence.section.kind
         sources |= mention.fit.sources or 1 << mention.source
         sections |= 1 << SECTION_NUMBER[kind]
+        hinted |= hints.around(mention)
         always &= bits
         affirmed += not bits
         listed |= sentence.listed
@@ -88,7 +93,7 @@ def _mention_features(candidate: Candidate, tokens: int) -> tuple[tuple[float, .
         log1p(affirmed),
     )
     always &= (1 << len(CONTEXTS)) - 1
-    return values, sources | always << len(Source) | sections << (len(Source) + len(CONTEXTS))
+    return values, ((hinted << len(SectionKind) | sections) << len(CONTEXTS) | always) << len(Source) | sources
 
 
 def _counted(candidate: Candidate) -> list[Mention]:
@@ -121,6 +126,7 @@ class FeatureMaker:
             "unspecified" in title,
             title.startswith("other"),
             len(code),
+            lexicon.admission_rank(equivalent),
             *(bool(entry) and entry.course is course for course in lexicon.Course),
             *(equivalent[0] in letters for letters in CHAPTER_KINDS.values()),
         )
@@ -128,18 +134,18 @@ class FeatureMaker:
 
     def _memory_features(self, candidate: Candidate, classified: dict[str, float]) -> tuple[float, ...]:
         code, outcomes = candidate.code, self.memory.outcomes
-        category = _precision(outcomes.get(category_key(candidate), UNSEEN), 0.2)
+        category = precision(outcomes.get(category_key(candidate), UNSEEN), 0.2)
         of_code = outcomes.get(code, UNSEEN)
-        precision = _precision(of_code, category)
-        terms = [outcomes.get(key, UNSEEN) for key in term_keys(candidate)] or [UNSEEN]
-        rates = [_precision(term, precision) for term in terms]
+        expected = precision(of_code, category)
+        terms = [outcomes.get(key, UNSEEN) for key in term_keys(candidate.mentions)] or [UNSEEN]
+        rates = [precision(term, expected) for term in terms]
         best = terms[rates.index(max(rates))]
         return (
             log1p(self.memory.assigned.get(code, 0)),
             log1p(of_code[0]),
-            precision,
+            expected,
             category,
-            _precision(outcomes.get(context_key(candidate), UNSEEN), precision),
+            precision(outcomes.get(context_key(candidate), UNSEEN), expected),
             log1p(best[0]),
             log1p(best[1]),
             max(rates),
@@ -149,42 +155,32 @@ class FeatureMaker:
             code in classified,
         )
 
-    def rows(self, candidates: list[Candidate], document: Document, classified: dict[str, float]) -> np.ndarray:
-        tokens = len(document.words)
-        values, bits = zip(*(_mention_features(candidate, tokens) for candidate in candidates), strict=True)
+    def rows(self, candidates: list[Candidate], case: Case, classified: dict[str, float]) -> np.ndarray:
+        document, count = case.document, len(candidates)
+        tokens, hints = len(document.words), Hints(document)
+        values, bits = zip(*(_mention_features(candidate, tokens, hints) for candidate in candidates), strict=True)
         flags = np.array(bits)[:, None] >> np.arange(len(BIT_NAMES)) & 1
         if self.memory.documents:
             remembered = np.array([self._memory_features(candidate, classified) for candidate in candidates])
         else:
-            remembered = np.zeros((len(candidates), len(MEMORY_NAMES)))
-        listed = sum(
-            sentence.section.kind in DIAGNOSIS_LISTS and not sentence.heading for sentence in document.sentences
-        )
-        whole = np.broadcast_to([log1p(tokens), bool(listed), log1p(listed)], (len(candidates), 3))
+            remembered = np.zeros((count, len(MEMORY_NAMES)))
+        listed = sum(each.section.kind in DIAGNOSIS_LISTS and not each.heading for each in document.sentences)
+        whole = np.broadcast_to([log1p(tokens), bool(listed), log1p(listed)], (count, 3))
         codes = np.array([self._of_code(candidate.code, candidate.procedure) for candidate in candidates])
-        return np.hstack([np.array(values, np.float32), flags, codes, remembered, whole], dtype=np.float32)
+        explained = np.array(explained_symptoms(candidates, case))[:, None]
+        parts = [np.array(values, np.float32), flags, codes, remembered, whole, explained, _groups(candidates)]
+        return np.hstack(parts, dtype=np.float32)
 
 
-def _precision(outcome: tuple[int, int], expected: float) -> float:
-    proposed, right = outcome
-    return (right + expected) / (proposed + 1)
-
-
-def category_key(candidate: Candidate) -> str:
-    return f"{candidate.code[:3]}{len(candidate.code) if candidate.procedure else ''}-"
-
-
-def context_key(candidate: Candidate) -> str:
-    if not candidate.mentions:
-        return f"{candidate.code} unmentioned"
-    best = candidate.mentions[0]
-    return f"{candidate.code} {best.sentence.section.kind}:{context_bits(best.context)}:{bool(best.set_aside):d}"
-
-
-def term_keys(candidate: Candidate) -> dict[str, None]:
-    """A term inside a longer one is counted apart: "hernia" alone says more than it does in "hiatal hernia"."""
-    return {
-        f"{candidate.code} {term}{'<' * mention.fit.covered}": None
-        for mention in candidate.mentions[:MOST_MENTIONS]
-        for term in mention.fit.terms
-    }
+def _groups(candidates: list[Candidate]) -> np.ndarray:
+    numbers: dict[object, int] = {}
+    keys: list[object] = []
+    for candidate in candidates:
+        code, kind = candidate.code, candidate.procedure
+        keys += (code[:3], code[:4] if kind else code[:5])
+        if candidate.mentions:
+            best = candidate.mentions[0]
+            keys += (2 * best.first + kind, 2 * best.stop + kind, 2 * best.sentence.index + kind, kind)
+        else:
+            keys += (code, code, code, kind)
+    return np.array([numbers.setdefault(key, len(numbers)) for key in keys]).reshape(len(candidates), -1)

@@ -3,8 +3,10 @@
 from collections import defaultdict
 
 from classifiers.candidates.mentions import Candidate, Mention, Source
+from classifiers.ranking.memory import Memory
 from classifiers.reading import SectionKind
 
+TRAINING_WEIGHT = 6
 SECTION_WEIGHT = {
     SectionKind.PRINCIPAL: 3,
     SectionKind.DIAGNOSES: 3,
@@ -33,13 +35,18 @@ def strength(mention: Mention) -> float:
     )
 
 
-def gather(mentions: list[Mention]) -> list[Candidate]:
+def gather(mentions: list[Mention], memory: Memory) -> list[Candidate]:
     by_code = defaultdict(list)
     for mention in mentions:
         by_code[mention.code, mention.procedure].append(mention)
+    order = (
+        (lambda mention: strength(mention) + TRAINING_WEIGHT * memory.reliability(mention))
+        if memory.documents
+        else strength
+    )
     candidates = []
     for (code, procedure), found in by_code.items():
         if len(found) > 1:
-            found.sort(key=strength, reverse=True)
+            found.sort(key=order, reverse=True)
         candidates.append(Candidate(code, found, procedure, set_aside=found[0].set_aside))
     return candidates

@@ -3,9 +3,11 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from classifiers.candidates.mentions import Candidate, Mention
 from classifiers.candidates.terms import Phrase
 
 UNSEEN = (0, 0)
+MOST_MENTIONS = 12
 
 
 @dataclass
@@ -20,6 +22,10 @@ class Memory:
     Keys are a code, a category and "-", or a code with a term or a context after a space.
     """
 
+    def reliability(self, mention: Mention) -> float:
+        """How often the mention's best term has been right."""
+        return max((precision(self.outcomes.get(key, UNSEEN), 0.2) for key in term_keys([mention])), default=0.0)
+
     def as_json(self) -> dict[str, Any]:
         return vars(self)
 
@@ -27,3 +33,28 @@ class Memory:
     def from_json(cls, stored: dict[str, Any]) -> "Memory":
         phrases = [Phrase(*phrase) for phrase in stored["phrases"]]
         return cls(stored["documents"], phrases, stored["assigned"], stored["outcomes"])
+
+
+def precision(outcome: tuple[int, int], expected: float) -> float:
+    proposed, right = outcome
+    return (right + expected) / (proposed + 1)
+
+
+def category_key(candidate: Candidate) -> str:
+    return f"{candidate.code[:3]}{len(candidate.code) if candidate.procedure else ''}-"
+
+
+def context_key(candidate: Candidate) -> str:
+    if not candidate.mentions:
+        return f"{candidate.code} unmentioned"
+    best = candidate.mentions[0]
+    return f"{candidate.code} {best.sentence.section.kind}:{''.join(f'{flag:d}' for flag in best.context[:-1])}:{bool(best.set_aside):d}"
+
+
+def term_keys(mentions: list[Mention]) -> dict[str, None]:
+    """A term inside a longer one is counted apart: "hernia" alone says more than it does in "hiatal hernia"."""
+    return {
+        f"{mention.code} {term}{'<' * mention.fit.covered}": None
+        for mention in mentions[:MOST_MENTIONS]
+        for term in mention.fit.terms
+    }

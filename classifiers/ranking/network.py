@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from classifiers.ranking.features import NAMES
+from classifiers.ranking.relations import ALL_NAMES, with_relations
 
 
 @dataclass(frozen=True)
@@ -19,11 +20,24 @@ class Network:
     output_bias: np.ndarray
 
     @cached_property
-    def _columns(self) -> list[int]:
-        return [NAMES.index(name) for name in self.features.tolist()]
+    def _columns(self) -> np.ndarray:
+        return np.array([ALL_NAMES.index(name) for name in self.features.tolist()], int)
 
     def logits(self, rows: np.ndarray) -> np.ndarray:
         return np.maximum(rows[:, self._columns] @ self.hidden + self.hidden_bias, 0) @ self.output + self.output_bias
+
+
+class TwoPasses(NamedTuple):
+    """The first network judges each candidate alone; the second also sees how its competitors fared."""
+
+    first: Network
+    second: Network
+
+    def widened(self, rows: np.ndarray, documents: np.ndarray | int = 0) -> np.ndarray:
+        return with_relations(rows, probability(self.first.logits(rows)), documents)
+
+    def scores(self, rows: np.ndarray, documents: np.ndarray | int = 0) -> np.ndarray:
+        return probability(self.second.logits(self.widened(rows, documents)))
 
 
 def probability(logits: np.ndarray) -> np.ndarray:

@@ -28,7 +28,7 @@ class Ranker:
         """The candidates, from the mentions and the document classifier, and their features."""
         if case.policy is Policy.MENTION:
             mentions = mentions + self._broader(mentions)
-        candidates = gather(mentions)
+        candidates = gather(mentions, self.model.memory)
         classified: dict[str, float] = {}
         if classifier := self.model.classifier:
             margins = classifier.scores(case.document, units)
@@ -41,7 +41,7 @@ class Ranker:
             ]
         if not candidates:
             return [], np.zeros((0, len(NAMES)), np.float32)
-        return candidates, self.features.rows(candidates, case.document, classified)
+        return candidates, self.features.rows(candidates, case, classified)
 
     def _broader(self, mentions: list[Mention]) -> list[Mention]:
         """Incomplete codes count under the mention policy, so offer those that the training documents use."""
@@ -59,16 +59,18 @@ class Ranker:
                 broader.append(replace(mention, code=wider))
         return broader
 
-    def scores(self, rows: np.ndarray) -> np.ndarray:
+    def scores(self, rows: np.ndarray, documents: np.ndarray | int = 0) -> tuple[np.ndarray, np.ndarray]:
+        """How likely each candidate is to be coded, and to be the principal diagnosis."""
         model = self.model
-        scores = probability(model.general.logits(rows))
+        widened = model.general.widened(rows, documents)
+        scores = probability(model.general.second.logits(widened))
         if model.fitted:
             trust = np.where(rows[:, MET].any(axis=1), model.trust[1], model.trust[0])
-            scores += trust * (probability(model.fitted.logits(rows)) - scores)
-        return scores
+            scores += trust * (model.fitted.scores(rows, documents) - scores)
+        return scores, probability(model.lead.logits(widened))
 
     def rank(self, candidates: list[Candidate], rows: np.ndarray) -> None:
-        leads = probability(self.model.lead.logits(rows)).tolist()
-        for candidate, score, lead in zip(candidates, self.scores(rows).tolist(), leads, strict=True):
+        scores, leads = self.scores(rows)
+        for candidate, score, lead in zip(candidates, scores.tolist(), leads.tolist(), strict=True):
             candidate.score, candidate.lead = score, lead
             candidate.recommended = score >= self.model.thresholds[candidate.procedure] and not candidate.set_aside

@@ -8,8 +8,10 @@ from sklearn.neural_network import MLPClassifier
 from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
 
-from classifiers.ranking.features import NAMES
-from classifiers.ranking.network import Network
+from classifiers.ranking.features import GROUP_NAMES
+from classifiers.ranking.network import Network, TwoPasses, probability
+from classifiers.ranking.relations import ALL_NAMES, with_relations
+from classifiers.training.table import Table
 
 STEPS = 1500
 BATCH = 256
@@ -22,7 +24,7 @@ def fit_network(
     """The average of several small networks, each from its own seed."""
     sample = np.random.default_rng(0).permutation(len(rows))[:MOST_ROWS]
     rows, right = rows[sample], right[sample]
-    varying = np.flatnonzero(np.ptp(rows, axis=0))
+    varying = [column for column in np.flatnonzero(np.ptp(rows, axis=0)) if ALL_NAMES[column] not in GROUP_NAMES]
     scaler = StandardScaler().fit(rows[:, varying])
     # Rare flags keep their own scale, or the penalty would hardly touch them.
     scale = np.maximum(scaler.scale_, 0.25)
@@ -38,12 +40,25 @@ def fit_network(
         ]
     hidden = np.hstack([member.coefs_[0] for member in fitted]) / scale[:, None]
     return Network(
-        features=np.array(NAMES)[varying],
+        features=np.array(ALL_NAMES)[varying],
         hidden=hidden.astype(np.float32),
         hidden_bias=(np.hstack([m.intercepts_[0] for m in fitted]) - scaler.mean_ @ hidden).astype(np.float32),
         output=np.hstack([member.coefs_[1][:, 0] for member in fitted]) / members,
         output_bias=np.array(np.mean([member.intercepts_[1] for member in fitted])),
     )
+
+
+def fit_two_passes(table: Table, members: int = 5, penalty: float = 0.1) -> TwoPasses:
+    first = fit_network(table.rows, table.right, members=2, penalty=penalty)
+    widened = with_relations(table.rows, probability(first.logits(table.rows)), table.document)
+    return TwoPasses(first, fit_network(widened, table.right, members=members, penalty=penalty))
+
+
+def fit_lead(table: Table, general: TwoPasses) -> Network:
+    """Only among codes that were assigned: the question is which of them comes first."""
+    asked = (table.principal >= 0) & table.right
+    rows = general.widened(table.rows, table.document)
+    return fit_network(rows[asked], table.principal[asked] == 1, units=16, penalty=3.0)
 
 
 def best_threshold(scores: np.ndarray, right: np.ndarray, expected: int) -> float:

@@ -10,11 +10,11 @@ import numpy as np
 
 from classifiers.corpus import Record, read_corpus
 from classifiers.model import SHIPPED, Model
-from classifiers.ranking.network import Network
+from classifiers.ranking.network import Network, TwoPasses
 from classifiers.results import Policy
 from classifiers.terminology import CodeSet, open_code_set
 from classifiers.training.examples import Example
-from classifiers.training.fitting import fit_network
+from classifiers.training.fitting import fit_lead, fit_two_passes
 from classifiers.training.table import Table, tabulate
 
 THRESHOLDS = {Policy.INPATIENT: (0.4, 0.4), Policy.MENTION: (0.3, 0.3)}
@@ -23,17 +23,17 @@ UNFITTED = Network(np.array([]), np.zeros((0, 0)), np.zeros(0), np.zeros(0), np.
 
 def general_table(records: list[Record], policy: Policy, code_set: CodeSet) -> Table:
     examples = [Example(number, record, code_set) for number, record in enumerate(records)]
-    return tabulate(examples, Model(policy, code_set.name, UNFITTED, UNFITTED), code_set)
+    return tabulate(examples, Model(policy, code_set.name, TwoPasses(UNFITTED, UNFITTED), UNFITTED), code_set)
 
 
 def fit_general(table: Table, policy: Policy) -> Model:
-    leading = table.where(table.principal >= 0)
-    lead = fit_network(leading.rows, leading.principal == 1, penalty=1.0) if len(leading.rows) else UNFITTED
-    return Model(policy, "icd10cm", fit_network(table.rows, table.right, penalty=0.3), lead, THRESHOLDS[policy])
+    general = fit_two_passes(table, penalty=0.3)
+    lead = fit_lead(table, general) if (table.principal == 1).any() else UNFITTED
+    return Model(policy, "icd10cm", general, lead, THRESHOLDS[policy])
 
 
 def main(policy: Policy, corpora: list[Path]) -> None:
-    table = Table.join([general_table(read_corpus(path), policy, open_code_set()) for path in corpora])
+    table = Table.apart([general_table(read_corpus(path), policy, open_code_set()) for path in corpora])
     model = fit_general(table, policy)
     model.card = {"fitted_on": [path.name for path in corpora]}
     model.save(SHIPPED / policy)

@@ -10,7 +10,7 @@ from classifiers.candidates.mentions import Candidate
 from classifiers.guidelines import Case, stands_for
 from classifiers.model import Model
 from classifiers.pipeline import Pipeline
-from classifiers.ranking.features import category_key, context_key, term_keys
+from classifiers.ranking.memory import category_key, context_key, term_keys
 from classifiers.results import Policy
 from classifiers.terminology import CodeSet
 from classifiers.training.examples import Example
@@ -26,6 +26,11 @@ class Table(NamedTuple):
     @classmethod
     def join(cls, tables: list["Table"]) -> "Table":
         return cls(*map(np.concatenate, zip(*tables, strict=True)))
+
+    @classmethod
+    def apart(cls, tables: list["Table"]) -> "Table":
+        """Joins tables that number their documents independently."""
+        return cls.join([table._replace(document=table.document * len(tables) + n) for n, table in enumerate(tables)])
 
     def where(self, kept: np.ndarray) -> "Table":
         return Table(*(column[kept] for column in self))
@@ -76,7 +81,7 @@ def count_outcomes(examples: list[Example], model: Model, code_set: CodeSet) -> 
     for _, candidates, _, right in _judged(examples, model, code_set):
         for candidate, hit in zip(candidates, right, strict=True):
             if procedures or not candidate.procedure:
-                keys = (candidate.code, category_key(candidate), context_key(candidate), *term_keys(candidate))
+                keys = (candidate.code, category_key(candidate), context_key(candidate), *term_keys(candidate.mentions))
                 proposed.update(keys)
                 confirmed.update(keys if hit else ())
     return {key: (count, confirmed[key]) for key, count in proposed.items()}

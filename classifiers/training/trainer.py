@@ -11,13 +11,12 @@ from classifiers.errors import InputError
 from classifiers.model import Model, shipped_model
 from classifiers.ranking.features import NAMES
 from classifiers.ranking.memory import Memory
-from classifiers.ranking.network import probability
 from classifiers.ranking.ranker import MET, Ranker
 from classifiers.results import Policy
 from classifiers.terminology import CodeSet, open_code_set
 from classifiers.training.classifier import fit_classifier
 from classifiers.training.examples import Example
-from classifiers.training.fitting import best_threshold, fit_network
+from classifiers.training.fitting import best_threshold, fit_lead, fit_two_passes
 from classifiers.training.phrases import learn_phrases
 from classifiers.training.table import Table, count_outcomes, tabulate
 
@@ -83,15 +82,14 @@ def _remember(examples: list[Example], base: Model, code_set: CodeSet) -> Model:
 def _fit_rankers(model: Model, table: Table, examples: list[Example], code_set: CodeSet) -> None:
     if min(table.right.sum(), (~table.right).sum()) < LEAST_OUTCOMES:
         return
-    telling = table.right | (probability(model.general.logits(table.rows)) >= model.thresholds[0])
+    telling = table.right | (model.general.scores(table.rows, table.document) >= model.thresholds[0])
     met = table.rows[:, MET].any(axis=1)
     unmet_count, met_count = int((telling & ~met).sum()), int((telling & met).sum())
     model.trust = (unmet_count / (unmet_count + HALF_TRUST), met_count / (met_count + HALF_TRUST))
     model.thresholds = _thresholds(model, table, examples, code_set)
-    model.fitted = fit_network(table.rows, table.right)
+    model.fitted = fit_two_passes(table)
     if (table.principal == 1).sum() >= LEAST_PRINCIPALS:
-        leading = table.where(table.principal >= 0)
-        model.lead = fit_network(leading.rows, leading.principal == 1)
+        model.lead = fit_lead(table, model.general)
 
 
 def _thresholds(model: Model, table: Table, examples: list[Example], code_set: CodeSet) -> tuple[float, float]:
@@ -101,8 +99,8 @@ def _thresholds(model: Model, table: Table, examples: list[Example], code_set: C
         held = table.document % 2 == half
         if len(set(table.right[~held])) < 2:
             return model.thresholds
-        trial = replace(model, fitted=fit_network(table.rows[~held], table.right[~held], members=2))
-        scores[held] = Ranker(trial, code_set).scores(table.rows[held])
+        trial = replace(model, fitted=fit_two_passes(table.where(~held), members=2))
+        scores[held], _ = Ranker(trial, code_set).scores(table.rows[held], table.document[held])
     thresholds = list(model.thresholds)
     for procedure in (False, True):
         kind = table.rows[:, PROCEDURE] == procedure

@@ -1,0 +1,89 @@
+"""The words around a finding that say more about it: its side, site, acuity and stage."""
+
+from typing import NamedTuple
+
+from classifiers.candidates.mentions import Mention
+from classifiers.candidates.places import Place
+from classifiers.candidates.units import Units
+
+REACH = 6
+SIDES = frozenset({"left", "right", "bilateral"})
+MODIFIERS = SIDES | {"acute", "chronic"}
+"""Part of a mention's evidence whenever they stand right beside it."""
+
+
+class Surroundings(NamedTuple):
+    stems: frozenset[str]
+    units: list[int]
+
+
+class Qualifiers:
+    def __init__(self, places: list[Place], units: Units) -> None:
+        self.units = units
+        self.owners: list[Place | None] = [None] * len(units.glosses)
+        """The diagnosis that each unit is a word of."""
+        for place in places:
+            if place.firm and not (place.covered or place.procedure):
+                for offset in range(place.last - place.first + 1):
+                    if place.units >> offset & 1:
+                        self.owners[place.first + offset] = place
+
+    def around(self, place: Place) -> Surroundings:
+        """In and around a place, as far as the next finding. The nearest side is the only one."""
+        reached = [*range(place.first, place.last + 1), *self._outward(place, -1), *self._outward(place, 1)]
+        stems: set[str] = set()
+        for unit in reached:
+            offered = self.units.glosses[unit].stems
+            stems |= offered if stems.isdisjoint(SIDES) else offered - SIDES
+        return Surroundings(frozenset(stems), reached)
+
+    def _outward(self, place: Place, step: int) -> list[int]:
+        pauses, sentences = self.units.pauses, self.units.sentences
+        edge = place.last if step > 0 else place.first
+        found: list[int] = []
+        for unit in range(edge + step, max(-1, min(len(pauses), edge + step * (REACH + 1))), step):
+            pause = pauses[unit] - pauses[edge]
+            if not 0 <= pause <= 2 or sentences[unit] != sentences[edge]:
+                break
+            owner = self.owners[unit]
+            if owner and not place.procedure and (owner.first > place.last or owner.last < place.first):
+                # The words of its clause describe the other finding.
+                return [near for near in found if not pause or pauses[near] != pauses[unit]]
+            found.append(unit)
+        return found
+
+    def intrusions(self, place: Place) -> int:
+        """How many of the words that a place skips belong to other findings."""
+        skipped = (unit for unit in range(place.first, place.last) if not place.units >> (unit - place.first) & 1)
+        return sum(self.owners[unit] is not None for unit in skipped)
+
+    def span(self, place: Place) -> tuple[int, int]:
+        """A place's tokens, with the modifiers beside it."""
+        units, first, last = self.units, place.first, place.last
+        if first and self._modifies(first - 1, first):
+            first -= 1
+        if last + 1 < len(self.owners) and self._modifies(last + 1, last) and not self._precedes_noun(last + 1):
+            last += 1
+        return units.firsts[first], units.stops[last]
+
+    def tokens_with(self, stems: frozenset[str], around: Surroundings, mention: Mention) -> tuple[int, int]:
+        """A mention's tokens, widened to the nearest words that offer these stems."""
+        first, stop = mention.first, mention.stop
+        for unit in around.units:
+            if offered := stems & self.units.glosses[unit].stems:
+                first, stop = min(first, self.units.firsts[unit]), max(stop, self.units.stops[unit])
+                stems -= offered
+        return first, stop
+
+    def _modifies(self, unit: int, edge: int) -> bool:
+        units = self.units
+        touching = units.stops[min(unit, edge)] == units.firsts[max(unit, edge)]
+        return (
+            touching
+            and units.pauses[unit] == units.pauses[edge]
+            and not MODIFIERS.isdisjoint(units.glosses[unit].meaning)
+        )
+
+    def _precedes_noun(self, unit: int) -> bool:
+        following = unit + 1
+        return following < len(self.owners) and self.units.stops[unit] == self.units.firsts[following]
