@@ -10,10 +10,10 @@ from classifiers.errors import InputError
 from classifiers.lab import export
 from classifiers.lab.arff import Benchmark, read_arff
 from classifiers.lab.comparison import compare
-from classifiers.lab.method import catalogue
 from classifiers.lab.phenotypes import compare_phenotypes, usual_plan
 from classifiers.lab.plan import ENGINES, Plan
 from classifiers.lab.sheets import read_sheet
+from classifiers.methods.method import catalogue
 
 SHEETS = (".csv", ".tsv")
 

@@ -1,0 +1,1 @@
+"""Compares methods, classifies phenotypes and standardises labels."""

@@ -1,0 +1,81 @@
+"""One linear classifier a label."""
+
+import warnings
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.linear_model import LogisticRegression
+from sklearn.svm import LinearSVC
+
+from classifiers.models.base import Matrix, MultilabelModel, dense, unit_scale
+from classifiers.parts import number, seed
+
+Line = tuple[np.ndarray, np.ndarray, float]
+"""A linear function: the columns that it reads, their weights and its intercept."""
+
+
+class LinearModel(MultilabelModel):
+    """Keeps its linear functions as one sparse matrix, a column each."""
+
+    def _keep(self, lines: Iterable[Line], width: int) -> None:
+        columns, weights, intercepts = zip(*lines, strict=True)
+        starts = np.cumsum([0, *map(len, columns)])
+        pieces = np.concatenate(weights).astype(np.float32), np.concatenate(columns), starts
+        self.weights_ = sparse.csc_array(pieces, shape=(width, len(columns))).tocsr()
+        self.intercepts_ = np.array(intercepts)
+
+    def _margins(self, X: Matrix) -> np.ndarray:
+        return dense(X @ self.weights_) + self.intercepts_
+
+
+def strongest(weights: np.ndarray, intercept: float, most: int) -> Line:
+    kept = np.flatnonzero(weights)
+    if len(kept) > most:
+        kept = np.sort(kept[np.argpartition(-np.abs(weights[kept]), most)[:most]])
+    return kept, weights[kept], intercept
+
+
+def fit_quietly(estimator: Any, *data: Any) -> Any:
+    """Iterations are capped on purpose: the last digits of a weight change no ranking."""
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        return estimator.fit(*data)
+
+
+def logistic(C: float, random_state: Any) -> LogisticRegression:
+    # liblinear penalises the intercept like any weight, which a rare label cannot afford.
+    return LogisticRegression(C=C, solver="liblinear", tol=0.01, intercept_scaling=3, random_state=random_state)
+
+
+class OnePerLabel(LinearModel):
+    kept: int = number(5000, 1, 10**7)
+    """How many of each label's strongest weights are kept."""
+    random_state: int = seed()
+
+    def _estimator(self) -> Any:
+        raise NotImplementedError
+
+    def _fit(self, X: Matrix, Y: np.ndarray) -> None:
+        scale = unit_scale(X)
+        X = X * scale
+        fitted = (fit_quietly(self._estimator(), X, wanted) for wanted in Y.T)
+        self._keep((strongest(one.coef_[0] * scale, one.intercept_[0], self.kept) for one in fitted), X.shape[1])
+
+
+class LinearSVM(OnePerLabel):
+    name = "svm"
+    C: float = number(2.0, 1e-6, 1e6)
+
+    def _estimator(self) -> LinearSVC:
+        return LinearSVC(C=self.C, dual=True, tol=0.1, max_iter=50, random_state=self.random_state)
+
+
+class Logistic(OnePerLabel):
+    name = "logistic"
+    log_odds = True
+    C: float = number(30.0, 1e-6, 1e6)
+
+    def _estimator(self) -> LogisticRegression:
+        return logistic(self.C, self.random_state)
