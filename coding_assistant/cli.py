@@ -7,9 +7,9 @@ from classifiers import commands as engine_commands
 from classifiers.errors import InputError
 
 APP_COMMANDS = {
-    "serve": "run the web server and a worker until stopped",
-    "worker": "run one more worker",
-    "adduser": "make a user, or a user and an API token",
+    "serve": "Run the web server and a worker until stopped",
+    "worker": "Run one more worker",
+    "adduser": "Make a user, or a user and an API token",
 }
 
 

@@ -19,7 +19,7 @@ def workbench(page):
     for count in (1, 2, 3):
         undecided.locator(".accept").first.click()
         expect(page.locator("#assigned .chip")).to_have_count(count)
-    undecided.locator("[data-select]").first.click()
+    page.locator("[data-select]").first.click()
     page.mouse.move(0, 0)
     page.screenshot(path=IMAGES / "workbench.png")
 
