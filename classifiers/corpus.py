@@ -1,15 +1,19 @@
 """The corpus file: JSON Lines, one coded or uncoded document a line."""
 
-import json
-import re
+import sys
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from classifiers.documents import checked_text, decode, read_document
+from classifiers.documents import checked_text, decode, read_items
+from classifiers.documents.json_rows import json_rows
+from classifiers.documents.results import EmptyDocumentError
+from classifiers.documents.text import check_size
 from classifiers.errors import InputError
+from classifiers.limits import CORPUS
 
-CORPUS_OPENING = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{\s*"(?:id|text)"')
+ERRORS_SHOWN = 50
 Parts = list[tuple[int, int]]
 
 
@@ -27,43 +31,45 @@ class Record:
     """Categories that are mentioned but must not be coded."""
 
 
-def read_records(path: Path) -> list[Record]:
-    """The documents of a corpus file, or a plain file as one document."""
-    data = read_file(path)
-    if path.suffix.lower() in (".jsonl", ".ndjson") or CORPUS_OPENING.match(data):
-        return _records(data, path.name)
-    return [Record(path.name, read_document(data, path.name))]
+def read_records(path: Path) -> Iterator[Record]:
+    """The documents of any file or batch, without their codes. Bad items are raised together, after the good ones."""
+    errors = []
+    for item in read_items(read_file(path), path.name, CORPUS):
+        key = item.name if item.key is None else item.key
+        if item.document:
+            for warning in item.document.warnings:
+                print(f"Warning: {item.name!r}: {warning}", file=sys.stderr)
+            yield Record(key, item.document.text, item.document.language)
+        elif isinstance(item.error, EmptyDocumentError) and item.key is not None:
+            yield Record(key, "")  # Scripts expect one line of output for each line of a corpus.
+        else:
+            errors.append(str(item.error))
+    if errors:
+        more = [f"And {len(errors) - ERRORS_SHOWN:,} more."] if len(errors) > ERRORS_SHOWN else []
+        raise InputError("\n".join(errors[:ERRORS_SHOWN] + more))
 
 
 def read_corpus(path: Path) -> list[Record]:
-    return _records(read_file(path), path.name)
-
-
-def _records(data: bytes, name: str) -> list[Record]:
+    """Every document with its codes. One bad line refuses the file: no figure should rest on part of it."""
     records = []
-    # Not splitlines(): a JSON string may hold a bare U+2028.
-    for number, line in enumerate(decode(data, name).split("\n"), 1):
-        if line.strip():
-            records.append(_record(line, f"{name}, line {number}"))
+    for where, fields in json_rows(decode(read_file(path), path.name), path.name):
+        if isinstance(fields, InputError):
+            raise fields
+        records.append(_record(fields, where))
     if not records:
-        raise InputError(f"{name} holds no documents.")
+        raise InputError(f"{path.name} holds no documents.")
     return records
 
 
 def read_file(path: Path) -> bytes:
     try:
+        check_size(path.stat().st_size, CORPUS.file_bytes, path.name)
         return path.read_bytes()
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
 
 
-def _record(line: str, where: str) -> Record:
-    try:
-        fields = json.loads(line)
-    except (json.JSONDecodeError, RecursionError):
-        raise InputError(f"{where} is not valid JSON. A corpus has one JSON object a line.") from None
-    if not isinstance(fields, dict):
-        raise InputError(f"{where} is not a JSON object. A corpus has one JSON object a line.")
+def _record(fields: dict[str, Any], where: str) -> Record:
     fields = {key.strip().lower(): value for key, value in fields.items() if value is not None}
     if not isinstance(fields.get("id"), str | int) or not isinstance(fields.get("text"), str):
         raise InputError(f'{where} needs an "id" and a "text".')

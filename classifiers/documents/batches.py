@@ -1,0 +1,155 @@
+"""Everything in a file, one item at a time. A bad item never fails the others."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any
+
+from classifiers.documents.archives import files_in, open_archive, unpack
+from classifiers.documents.columns import DATE_FIELDS, DOCUMENT_COLUMNS, Matcher
+from classifiers.documents.dates import is_day_first
+from classifiers.documents.formats.segments import messages
+from classifiers.documents.isolation import isolated
+from classifiers.documents.json_rows import json_rows
+from classifiers.documents.reader import document_from
+from classifiers.documents.results import Format, Item
+from classifiers.documents.rows import row_document
+from classifiers.documents.sniffing import OPENING, format_of
+from classifiers.documents.tables import Table, csv_tables, workbook_tables
+from classifiers.documents.text import check_size
+from classifiers.errors import InputError
+from classifiers.limits import MAX_FILE_BYTES, MAX_NESTING, UPLOAD, BatchLimits
+
+MATCHER = Matcher(DOCUMENT_COLUMNS)
+HEADER = re.compile(r"(?:^|[\r\n])[^\r\n.:,;\t|]{0,80}[,;\t|][^\r\n:]*[\r\n]")
+"""A cheap first test, since most files are notes."""
+
+
+def read_items(data: bytes, name: str, limits: BatchLimits = UPLOAD, day_first: bool | None = None) -> Iterator[Item]:
+    """One item for a single document, many for a batch, and at least one. It raises no InputError.
+
+    `day_first` settles dates such as 03/04/2026 where the file's own dates do not.
+    """
+    try:
+        yield from _Batch(name, limits, day_first).items(data, name, 0)
+    except _PastLimitError as error:
+        yield Item(name, error=InputError(str(error)))
+
+
+class _PastLimitError(Exception):
+    """Ends the whole batch, where an InputError ends one item."""
+
+
+class _Batch:
+    def __init__(self, name: str, limits: BatchLimits, day_first: bool | None) -> None:
+        self.name, self.limits, self.day_first = name, limits, day_first
+        self.documents, self.unpacked = 1, 0
+
+    def items(self, data: bytes, name: str, depth: int) -> Iterator[Item]:
+        try:
+            check_size(len(data), self.limits.file_bytes, name)
+            yield from self._contents(data, name, depth)
+        except InputError as error:
+            yield Item(name, error=error)
+
+    def _contents(self, data: bytes, name: str, depth: int) -> Iterator[Item]:
+        kind, text = format_of(data, name)
+        if kind is Format.ZIP:
+            yield from self._archive(data, name, depth)
+        elif kind is Format.XLSX:
+            yield from self._tables(workbook_tables(data, name, DOCUMENT_COLUMNS), name, kind)
+        elif kind is Format.JSON or (kind is Format.TEXT and name.lower().endswith((".jsonl", ".ndjson"))):
+            yield from self._objects(text, name, depth)
+        elif kind is Format.TEXT and _is_table(text, name):
+            yield from self._tables(csv_tables(text, name, DOCUMENT_COLUMNS), name, Format.CSV)
+        elif parts := _parts(kind, text, name):
+            self._admit(parts, name, depth)
+            for number, part in enumerate(parts, 1):
+                yield from self.items(part.encode(), f"{name}, document {number}", depth + 1)
+        else:
+            check_size(len(data), MAX_FILE_BYTES, name)
+            yield Item(name, document_from(data, name, kind, text), original=data)
+
+    def _admit(self, entries: Iterable[Any], name: str, depth: int = 0) -> None:
+        """Counts a container's entries in its place before any is read, so that a refusal comes at once."""
+        if depth >= MAX_NESTING:
+            raise InputError(f"{name} is nested more than {MAX_NESTING} deep. Unpack it.")
+        if not (count := sum(1 for _ in islice(entries, self.limits.documents + 1))):
+            raise InputError(f"{name} holds no documents.")
+        self.documents += count - 1
+        if self.documents > self.limits.documents:
+            raise _PastLimitError(f"{self.name} holds more than the limit of {self.limits.documents:,} documents.")
+
+    def _archive(self, data: bytes, name: str, depth: int) -> Iterator[Item]:
+        archive = open_archive(data, name)
+        self._admit(entries := files_in(archive), name, depth)
+        self.unpacked += sum(entry.file_size for entry in entries if entry.file_size <= self.limits.file_bytes)
+        if self.unpacked > (limit := self.limits.unpacked_bytes):
+            raise _PastLimitError(f"{self.name} unpacks to more than the limit of {limit // 2**20:,} MB.")
+        for entry in entries:
+            where = f"{name}/{entry.filename}"
+            try:
+                yield from self.items(unpack(archive, entry, self.limits.file_bytes, where), where, depth + 1)
+            except InputError as error:
+                yield Item(where, error=error)
+
+    def _tables(self, tables: list[Table], name: str, kind: Format) -> Iterator[Item]:
+        if not (tables := [table for table in tables if "text" in table.columns]):
+            raise InputError(f'{name} has no column of text. Put the summaries under the header "text".')
+        self._admit((row for table in tables for row in table.rows()), name)
+        for table in tables:
+            day_first = table.day_first(DATE_FIELDS) if self.day_first is None else self.day_first
+            for row in table.rows():
+                where, key = f"{table.name}, row {row.number}", row.fields.get("id", "").strip() or None
+                if row.problem and kind is Format.CSV:
+                    yield Item(where, error=InputError(f"{where} {row.problem}."), key=key)
+                else:
+                    yield _row(row.fields, where, kind, day_first, key)
+
+    def _objects(self, text: str, name: str, depth: int) -> Iterator[Item]:
+        self._admit(json_rows(text, name), name)
+        day_first = self.day_first
+        if day_first is None and re.search(r':\s*"\d\d?[-/.\\]+\d', text):
+            rows = (_fields(value) for _, value in json_rows(text, name) if isinstance(value, dict))
+            day_first = is_day_first(str(row.get(field, "")) for row in rows for field in DATE_FIELDS)
+        for where, value in json_rows(text, name):
+            if isinstance(value, InputError):
+                yield Item(where, error=value)
+            elif value.get("resourceType"):
+                yield from self.items(json.dumps(value).encode(), where, depth + 1)
+            elif isinstance((fields := _fields(value)).get("text"), str):
+                yield _row({key: str(v) for key, v in fields.items()}, where, Format.JSON, day_first, fields.get("id"))
+            else:
+                yield Item(where, error=InputError(f'{where} needs a "text".'))
+
+
+def _fields(value: dict[str, Any]) -> dict[str, Any]:
+    keys = [key for key, held in value.items() if isinstance(held, str | int | float)]
+    return {field: value[keys[at]] for field, at in MATCHER.match(keys).items()}
+
+
+def _row(fields: dict[str, str], where: str, kind: Format, day_first: bool | None, key: str | int | None) -> Item:
+    try:
+        return Item(where, row_document(fields, where, kind, day_first), key=key)
+    except InputError as error:
+        return Item(where, error=error, key=key)
+
+
+def _is_table(text: str, name: str) -> bool:
+    """A note may well open with the line "Discharge summary", so under another name it takes a real header."""
+    if name.lower().endswith((".csv", ".tsv")):
+        return True
+    tables = csv_tables(text[:OPENING], name, DOCUMENT_COLUMNS) if HEADER.search(text, 0, 4096) else []
+    return any("text" in table.columns and len(table.columns) > 1 for table in tables)
+
+
+def _parts(kind: Format, text: str, name: str) -> list[str]:
+    """The documents of a file that holds several messages or resources; otherwise nothing."""
+    if kind is Format.HL7:
+        return found if len(found := list(messages(text))) > 1 else []
+    if kind is Format.FHIR:
+        from classifiers.documents.formats.resources import split
+
+        return isolated(name, split, text, name)
+    return []

@@ -1,0 +1,71 @@
+"""Dates as spreadsheets, people and messages write them."""
+
+import re
+from collections.abc import Iterable
+from datetime import date, timedelta
+
+from classifiers.errors import InputError
+
+MONTHS = [date(2000, month, 1).ctime()[4:7].lower() for month in range(1, 13)]
+NUMERIC = re.compile(r"(\d\d?)[-/. ]+(\d\d?)[-/. ]+(\d{4}|\d\d)(?![\d:])")
+YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)|(\d{4})(\d\d)(\d\d)")
+DAY_AND_MONTH = re.compile(
+    r"(?P<day>\d\d?)(?:st|nd|rd|th)?[-/. ]*(?:of )?(?P<month>[a-z]{3,})[-/., ]*(?P<year>\d{4}|\d\d)(?!\d)"
+)
+MONTH_AND_DAY = re.compile(
+    r"(?P<month>[a-z]{3,})[-/. ]*(?P<day>\d\d?)(?:st|nd|rd|th)?[-/., ]+(?P<year>\d{4}|\d\d)(?!\d)"
+)
+SERIAL = re.compile(r"(\d{5})(?:[.,]\d+)?")
+SERIAL_ZERO = date(1899, 12, 30)
+
+
+def is_day_first(values: Iterable[str]) -> bool | None:
+    """The order that a file's own dates prove, as 25/03/2026 does; None if they prove neither or both."""
+    orders = set()
+    for value in values:
+        if (match := NUMERIC.match(value.strip())) and (int(match[1]) > 12) != (int(match[2]) > 12):
+            orders.add(int(match[1]) > 12)
+    return orders.pop() if len(orders) == 1 else None
+
+
+def parse_date(value: str, day_first: bool | None = None) -> date:
+    """A time after the date is ignored. A two-digit year is never in the future."""
+    written = value.strip().lower()
+    try:
+        if match := SERIAL.fullmatch(written):
+            return SERIAL_ZERO + timedelta(int(match[1]))
+        if match := YEAR_FIRST.match(written):
+            return date(*(int(part) for part in match.groups() if part))
+        if match := NUMERIC.match(written):
+            return _numeric(match, day_first)
+        if match := DAY_AND_MONTH.search(written) or MONTH_AND_DAY.search(written):
+            month = MONTHS.index(match["month"][:3]) + 1
+            return date(_year(match["year"]), month, int(match["day"]))
+    except ValueError:
+        pass
+    raise InputError(f'"{value.strip()[:30]}" is not a date. Write it as year-month-day, such as 2026-03-25.')
+
+
+def _numeric(match: re.Match[str], day_first: bool | None) -> date:
+    one, other = int(match[1]), int(match[2])
+    if max(one, other) > 12:
+        day_first = one > 12
+    elif day_first is None and one != other:
+        raise InputError(f'"{match[0]}" could be day/month or month/day. Write it as year-month-day.')
+    return date(_year(match[3]), *((other, one) if day_first else (one, other)))
+
+
+def _year(written: str) -> int:
+    year, now = int(written), date.today().year
+    return year if len(written) == 4 else now - (now - year) % 100
+
+
+def stamped(value: str, label: str, warnings: list[str], day_first: bool | None = None) -> date | None:
+    """The date, or None with a warning: a bad date must not cost the document."""
+    if not value.strip():
+        return None
+    try:
+        return parse_date(value, day_first)
+    except InputError as error:
+        warnings.append(f"The {label} date was left empty: {error}")
+        return None
