@@ -7,13 +7,7 @@ from functools import lru_cache
 from classifiers.candidates.mentions import Candidate
 from classifiers.guidelines.case import Case
 from classifiers.guidelines.combinations import combinations, combine
-from classifiers.guidelines.companions import (
-    add_companions,
-    add_documented_detail,
-    add_required,
-    drop_lone_dependents,
-    drop_unfounded,
-)
+from classifiers.guidelines.companions import add_companions, drop_lone_dependents, drop_unfounded
 from classifiers.guidelines.completion import generalises
 from classifiers.guidelines.patterns import MEMO, bits, column, rules
 from classifiers.guidelines.principal import choose_principal, ensure_a_diagnosis
@@ -25,6 +19,7 @@ from classifiers.guidelines.pruning import (
     drop_unspecified,
     keep_one_of_each_family,
 )
+from classifiers.guidelines.required import add_documented_detail, add_required
 from classifiers.guidelines.sheet import Sheet
 from classifiers.guidelines.symptoms import drop_integral_symptoms
 from classifiers.terminology import CodeSet
