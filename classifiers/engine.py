@@ -57,7 +57,7 @@ class Engine:
         check_length(text)
         if policy and policy not in self._pipelines:
             raise InputError(f"There is no policy called {policy!r}. Choose from: {', '.join(Policy)}.")
-        return Case(read(text, language), self.code_set, Policy(policy or self.policy), discharge_date)
+        return Case(read(text, language, self.code_set.terms), self.code_set, Policy(policy or self.policy), discharge_date)
 
 
 _engine = lru_cache(maxsize=6)(Engine)

@@ -8,24 +8,26 @@ from uuid import uuid4
 from classifiers import lexicon
 from classifiers.candidates.index import TermIndex
 from classifiers.candidates.terms import terms_of
+from classifiers.candidates.titles import national_terms
 from classifiers.home import home
 from classifiers.terminology import CodeSet
 
 
 @cache
-def _recipe() -> str:
+def _recipe(national: bool) -> str:
     """Changes with the tables and the code that an index is built from."""
     package = Path(__file__).parent.parent
     modules = ("candidates/terms.py", "candidates/index.py", "lexicon/words.py", "lexicon/forms.py")
-    source = b"".join((package / module).read_bytes() for module in modules)
+    readers = ("candidates/titles.py", "candidates/glosses.py", "candidates/units.py", "lexicon/cognates.py")
+    source = b"".join((package / module).read_bytes() for module in (*modules, *(readers if national else ())))
     return hashlib.sha256(source + lexicon.fingerprint().encode()).hexdigest()[:12]
 
 
 def term_index(code_set: CodeSet) -> TermIndex:
-    path = home() / "cache" / f"terms-{code_set.name}-{code_set.fingerprint}-{_recipe()}.npz"
+    path = home() / "cache" / f"terms-{code_set.name}-{code_set.fingerprint}-{_recipe(code_set.national)}.npz"
     if path.exists():
         return TermIndex.load(path)
-    index = TermIndex.build(terms_of(code_set))
+    index = TermIndex.build(national_terms(code_set) if code_set.national else terms_of(code_set))
     path.parent.mkdir(exist_ok=True)
     for outdated in path.parent.glob(f"terms-{code_set.name}-{code_set.fingerprint}-*.npz"):
         if outdated != path:

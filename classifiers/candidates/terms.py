@@ -40,7 +40,7 @@ def essential_stems(title: str) -> Stems:
     return word_tables("en").stems(WITHOUT.sub(" ", ASIDE.sub(" ", title)))
 
 
-def _lexicon_terms(code_set: CodeSet) -> Iterator[Term]:
+def lexicon_terms(code_set: CodeSet) -> Iterator[Term]:
     english = word_tables("en")
     for entry in lexicon.diagnoses().values():
         for code in code_set.from_icd10cm(entry.code)[:2]:
@@ -91,7 +91,7 @@ def _official_terms(code_set: CodeSet) -> Iterator[Term]:
 def terms_of(code_set: CodeSet) -> Iterator[Term]:
     english = word_tables("en")
     parts: dict[str, Stems] = {}
-    for term in (*_lexicon_terms(code_set), *_official_terms(code_set)):
+    for term in (*lexicon_terms(code_set), *_official_terms(code_set)):
         yield term
         if len(term.stems) <= LONGEST_COMPOUND_TERM and term.source in (Source.LEXICON, Source.TITLE):
             parts.update((stem, english.parts(stem) or (stem,)) for stem in term.stems if stem not in parts)

@@ -13,7 +13,7 @@ WINDOW = 8
 """How many units away from its rarest word the other words of a term may stand."""
 CUE_REACH = 15
 JOINERS = frozenset("-'’/")
-PAUSES = {",": 1, "、": 1, "(": 1, ")": 1, ":": 1, ";": 3}
+PAUSES = {",": 1, "、": 2, "(": 1, ")": 1, ":": 1, ";": 3}
 LINK, BREAK = 1, 2
 
 

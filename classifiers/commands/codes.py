@@ -11,8 +11,10 @@ FISCAL_YEAR_OPENS = 10
 
 def add_arguments(parser: ArgumentParser) -> None:
     actions = parser.add_subparsers(dest="action", required=True)
-    importing = actions.add_parser("import", help="import archives, folders or files as CDC and CMS publish them")
+    importing = actions.add_parser("import", help="import CDC's and CMS's files, or a national list (CSV, ClaML)")
     importing.add_argument("paths", nargs="+", type=Path, metavar="PATH")
+    importing.add_argument("--name", help="what to call a national list; default: its file's name")
+    importing.add_argument("--language", metavar="L", help="that of its titles (en, es, fr, zh); default: recognised")
     downloading = actions.add_parser("download", help="download a fiscal year's ICD-10-CM from CDC and import it")
     today = date.today()
     downloading.add_argument("--year", type=int, default=today.year + (today.month >= FISCAL_YEAR_OPENS))
@@ -25,8 +27,10 @@ def run(options: Namespace) -> None:
         releases = list_releases()
     else:
         report("Importing")
-        importing = options.action == "import"
-        releases = import_release(options.paths) if importing else download_release(options.year, options.base_url)
+        if options.action == "import":
+            releases = import_release(options.paths, options.name, options.language)
+        else:
+            releases = download_release(options.year, options.base_url)
         report("Indexing the wordings")
         for name in {release.name for release in releases}:
             Engine.default(name)

@@ -6,6 +6,7 @@ from datetime import date
 from functools import cache
 
 from classifiers.reading.language import rules_of
+from classifiers.reading.segmentation import HAN
 
 _ISO = r"(?P<year>(?:19|20)\d\d)[-/](?P<month>\d\d?)[-/](?P<day>\d\d?)"
 _NUMERIC = r"(?P<{}>\d\d?)(?P<mark>[-/.])(?P<{}>\d\d?)(?P=mark)(?P<year>(?:19|20)?\d\d)"
@@ -47,4 +48,6 @@ def _rules(language: str) -> tuple[list[re.Pattern[str]], dict[str, int]]:
     months = {name: number for number, names in enumerate(rules["months"], 1) for name in names.split()}
     month = f"(?P<month>{'|'.join(sorted(months, key=len, reverse=True))})"
     patterns = [_ISO, _NUMERIC.format(*rules["order"]), *(form.replace("{month}", month) for form in rules["forms"])]
-    return [re.compile(rf"(?<![\w/.-])(?:{pattern})(?![\w/]|\.\d)", re.IGNORECASE) for pattern in patterns], months
+    letter = rf"[^\W{HAN}]" if language == "zh" else r"\w"  # Chinese puts no space around a date
+    alone = rf"(?<!{letter})(?<![/.-])(?:{{}})(?!{letter}|/|\.\d)"
+    return [re.compile(alone.format(pattern), re.IGNORECASE) for pattern in patterns], months

@@ -7,14 +7,16 @@ from classifiers.reading.context import Context, context_from
 from classifiers.reading.language import recognise
 from classifiers.reading.layout import lay_out
 from classifiers.reading.painting import Painting
-from classifiers.reading.tokens import tokenize
+from classifiers.reading.segmentation import is_chinese, segmenter
+from classifiers.reading.tokens import Tokens, tokenize
 
 
 class Document:
     """Tokens as parallel lists, with their sentences, sections and context. Offsets count code points of `text`."""
 
-    def __init__(self, text: str, language: str | None = None) -> None:
-        tokens = tokenize(text)
+    def __init__(self, text: str, language: str | None = None, terms: frozenset[str] = frozenset()) -> None:
+        language = language or ("zh" if is_chinese(text) else None)
+        tokens = tokens_of(text, language, terms)
         self.text = text
         self.words, self.lower, self.starts, self.ends = tokens
         self.language = language or recognise(self.lower)
@@ -46,9 +48,13 @@ class Document:
         return bisect_right(self.ends, start), bisect_left(self.starts, end)
 
 
-def read(text: str, language: str | None = None) -> Document:
-    """Reads a text. Without a `language`, it is recognised from the text."""
-    return Document(text, language)
+def tokens_of(text: str, language: str | None, terms: frozenset[str]) -> Tokens:
+    return segmenter(terms).tokenize(text) if language == "zh" else tokenize(text)
+
+
+def read(text: str, language: str | None = None, terms: frozenset[str] = frozenset()) -> Document:
+    """Reads a text. Without a `language`, it is recognised from the text. Chinese keeps a code set's `terms` whole."""
+    return Document(text, language, terms)
 
 
 def context_of(text: str, start: int, end: int, language: str | None = "en") -> Context:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from classifiers.reading.document import Document
+from classifiers.reading.gestation import weeks_since_last_period
 from classifiers.reading.language import words_of
 from classifiers.reading.statements import Statement, statements_of
 from classifiers.reading.structure import SectionKind
@@ -41,6 +42,8 @@ def facts_of(document: Document) -> Facts:
     if born := document.newborn:
         stated["age"].append(Statement("age", 0, born.start, born.stop))
         stated["gravida"] = stated["para"] = []  # the mother's
+    if not stated["gestation"] and (computed := weeks_since_last_period(document)):
+        stated["gestation"].append(Statement("gestation", *computed))
     gestations = sorted(stated["gestation"], key=lambda found: _section(document, found) not in _DIAGNOSES)
     sex = _first(stated["sex"], str) or _first(stated["gravida"], lambda _: "female") or _sex_by_pronouns(document)
     return Facts(

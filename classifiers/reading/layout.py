@@ -8,10 +8,11 @@ from classifiers.reading.language import words_of
 from classifiers.reading.lines import Line, continues, lines_of, wrap_width
 from classifiers.reading.outline import Outline
 from classifiers.reading.punctuation import inline_marker, marker_stop, sentence_stop
+from classifiers.reading.segmentation import is_han
 from classifiers.reading.structure import LISTS, Section, Sentence
 from classifiers.reading.tokens import Tokens
 
-_MARKS = frozenset(".!?:)#")
+_MARKS = frozenset(".!?:)#、")
 _EMPHASIS = frozenset("*_=#-[]")
 _LONGEST_HEADING = 14
 
@@ -129,7 +130,7 @@ class _Layout:
                 and marker >= outline.first
             ):
                 outline.open_item(marker, at + 1, False)
-            elif mark != ")" and (stop := sentence_stop(tokens, at, self.rules)):
+            elif mark not in ")、" and (stop := sentence_stop(tokens, at, self.rules)):
                 outline.cut(stop)
 
     def _inline_heading(self, earliest: int, colon: int) -> None:
@@ -141,7 +142,10 @@ class _Layout:
         ):
             first -= 1
         for start in range(first, colon):
-            opens_sentence = start == self.outline.first
+            # Chinese has no capitals to show a heading, so a space or a comma before it must do.
+            opens_sentence = start == self.outline.first or (
+                is_han(words[start]) and (starts[start] > ends[start - 1] or lower[start - 1] in ",;#")
+            )
             if not (opens_sentence or words[start][0].isupper()) or not words[start][0].isalpha():
                 continue
             heading = self.headings.classify(tuple(lower[start:colon]))

@@ -1,6 +1,7 @@
 """Builds sections and sentences from what the layout finds, in reading order."""
 
 from classifiers.reading.headings import Heading
+from classifiers.reading.segmentation import HAN_RUN
 from classifiers.reading.structure import LISTS, Section, SectionKind, Sentence
 from classifiers.reading.tokens import Tokens
 
@@ -11,6 +12,7 @@ _ASIDES = frozenset({SectionKind.INSTRUCTIONS, SectionKind.RESULTS, SectionKind.
 # These hide what they hold from coding, so they must not swallow an unheaded paragraph that follows.
 _SHORT = frozenset({SectionKind.FAMILY_HISTORY, SectionKind.ALLERGIES})
 _FEW_TOKENS = 6
+_DECORATION = "#*_=:-.,[] \t\u00a0：、【】"
 
 
 class Outline:
@@ -63,7 +65,7 @@ class Outline:
             aside |= in_problem and kind is SectionKind.INSTRUCTIONS and (lesser or not alone or not paragraph)
             if not self._interrupted:
                 self._place = self._item, self.number
-            self._open_section(first, kind, self._written(first, stop).lstrip("0123456789)").strip("#*_=:-.,[] \t"))
+            self._open_section(first, kind, self._written(first, stop).lstrip("0123456789)").strip(_DECORATION))
             self._interrupted = parent if aside else None
         self.cut(stop, heading=True)
 
@@ -133,7 +135,8 @@ class Outline:
         return self._mostly_lower and stop - first <= _FEW_TOKENS and max(map(len, words[first:stop])) <= 4
 
     def _capitals(self, first: int, stop: int) -> bool:
-        return self._written(first, stop).isupper()
+        written = self._written(first, stop)
+        return written.isupper() and not HAN_RUN.search(written)
 
     def _written(self, first: int, stop: int) -> str:
         return self._text[self._tokens.starts[first] : self._tokens.ends[stop - 1]]

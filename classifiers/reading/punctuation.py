@@ -1,10 +1,13 @@
 """Where sentences end and list items begin."""
 
 from classifiers.reading.language import Words
+from classifiers.reading.segmentation import is_han
 from classifiers.reading.tokens import Tokens
 
 _BULLETS = frozenset("-*•·▪◦‣●○■□►→>#\uf0b7\uf0a7")
 _ORDINALS = frozenset([*"abcdefgh", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x"])
+_HAN_NUMBERS = frozenset("一二三四五六七八九十")
+_FULL_WIDTH_ENDS = frozenset("。！？")
 _CLOSERS = frozenset(")]\"'”»")
 _LONGEST_BULLET = 6
 
@@ -13,6 +16,8 @@ def sentence_stop(tokens: Tokens, at: int, rules: Words) -> int | None:
     """The next sentence's first token, if the ".", "!" or "?" at `at` ends one."""
     words, lower, starts, ends = tokens
     stop = at + 1
+    if words[at] in _FULL_WIDTH_ENDS:
+        return stop + (stop < len(words) and lower[stop] in _CLOSERS)
     if stop < len(words) and lower[stop] in _CLOSERS and starts[stop] == ends[at]:
         if not words[min(stop + 1, len(words) - 1)][0].isupper():
             return None
@@ -20,6 +25,8 @@ def sentence_stop(tokens: Tokens, at: int, rules: Words) -> int | None:
     if at == 0 or stop >= len(words) or lower[stop] in ".!?,;:":
         return None
     before, after, gap = lower[at - 1], words[stop], starts[stop] - ends[stop - 1]
+    if is_han(before) and is_han(after):
+        return stop
     if lower[at] != ".":  # "?pneumonia" asks about what follows
         return stop if gap and starts[at] == ends[at - 1] and before[0].isalnum() and not after.islower() else None
     if before in rules.titles:
@@ -49,9 +56,9 @@ def marker_stop(tokens: Tokens, first: int, limit: int, rules: Words) -> int:
         at += 1
     if at + 1 < limit:
         word, closer = lower[at], lower[at + 1]
-        number = word.isdigit() and len(word) < 3
+        number = (word.isdigit() and len(word) < 3) or word in _HAN_NUMBERS
         spaced = at + 2 >= limit or starts[at + 2] > ends[at + 1]
-        if number and (closer in ".)" or (closer in ":-" and spaced)):
+        if number and (closer in ".)、" or (closer in ":-" and spaced)):
             return at + 3 if at + 2 < limit and lower[at + 2] in "-)" else at + 2
         if number and at > first and lower[at - 1] == "#" and starts[at] == ends[at - 1]:
             return at + 1
@@ -70,10 +77,12 @@ def inline_marker(tokens: Tokens, closer: int, expected: int, rules: Words) -> i
     if lower[first - 1] in "(#":
         first -= 1
     before = lower[first - 1]
-    if not (words[closer + 1][0].isalpha() or words[closer + 1] == "?") or before in rules.counted:
+    opens_words = words[closer + 1][0].isalpha() or words[closer + 1] == "?" or lower[closer + 2 : closer + 3] == ["型"]
+    if not opens_words or before in rules.counted:
         return None
     if before != "," and before in rules.dangling:
         return None
     if number == 1 and before in ":.,":
         return first
-    return first if number == expected > 1 and (before in ".,;" or starts[first] > ends[first - 1]) else None
+    set_off = before in ".,;" or starts[first] > ends[first - 1] or is_han(before)
+    return first if number == expected > 1 and set_off else None

@@ -10,7 +10,7 @@ from classifiers.reading.memo import MOST_WORDS, Memo
 _LETTERS = r"[^\W_]+(?:[\u00ad\u0300-\u036f]+[^\W_]*)*"
 # A decimal comma needs a plain number before it, so that "L4,5" splits and "37,5" does not.
 _TOKEN = re.compile(rf"(?:\d+,(?=\d))*{_LETTERS}(?:(?<=\d)\.(?=\d){_LETTERS})*|\S")
-_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f\u200b-\u200f\u2060\ufeff\ud800-\udfff]")
+INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f\u200b-\u200f\u2060\ufeff\ud800-\udfff]")
 _PLAIN = str.maketrans({"œ": "oe", "æ": "ae", "\u00ad": ""} | dict.fromkeys("‘’´`", "'") | dict.fromkeys("‐‑‒–—−", "-"))
 _MOST_CHARACTERS = 50_000_000
 
@@ -34,7 +34,7 @@ def fold(word: str) -> str:
 
 def split(phrase: str) -> list[str]:
     """A phrase's tokens as `Document.lower` would hold them, without loading spaCy."""
-    return list(map(fold, _TOKEN.findall(_INVISIBLE.sub(" ", phrase))))
+    return list(map(fold, _TOKEN.findall(INVISIBLE.sub(" ", phrase))))
 
 
 def tokenize(text: str) -> Tokens:
@@ -62,7 +62,7 @@ class _Tokenizer:
 
     def __call__(self, text: str) -> Tokens:
         self._characters += len(text)
-        table = self._spacy(_INVISIBLE.sub(" ", text)).to_array(self._columns)
+        table = self._spacy(INVISIBLE.sub(" ", text)).to_array(self._columns)
         orths, starts, lengths, _ = table[table[:, 3] == 0].T
         words = self._spellings.of_each(orths.tolist())
         return Tokens(words, self._folded.of_each(words), starts.tolist(), (starts + lengths).tolist())

@@ -1,9 +1,10 @@
 """Code sets: their codes, notes and wordings, and their releases."""
 
-from classifiers.terminology.code_set import CODE_SETS, CodeSet, open_code_set
+from classifiers.terminology.code_set import CodeSet
 from classifiers.terminology.codes import Axis, Code, Group, Wording
 from classifiers.terminology.download import CDC, download_release
 from classifiers.terminology.notes import CodeRange, Note
+from classifiers.terminology.opening import code_set_names, open_code_set
 from classifiers.terminology.releases import (
     Changes,
     Release,
@@ -16,7 +17,6 @@ from classifiers.terminology.tree import CodeTree
 
 __all__ = [
     "CDC",
-    "CODE_SETS",
     "Axis",
     "Changes",
     "Code",
@@ -27,6 +27,7 @@ __all__ = [
     "Note",
     "Release",
     "Wording",
+    "code_set_names",
     "compare_releases",
     "download_release",
     "import_release",

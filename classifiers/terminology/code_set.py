@@ -2,43 +2,50 @@
 
 import hashlib
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import date, timedelta
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
-from classifiers.errors import InputError
 from classifiers.terminology import medicare
 from classifiers.terminology.cache import open_cache
-from classifiers.terminology.codes import Code, Wording, bare, icd9_diagnosis, icd9_procedure, icd10_diagnosis
-from classifiers.terminology.compiler import compile_code_set
-from classifiers.terminology.parts import Kind, Part, choose_parts, first_day, store_folder, stored_names
+from classifiers.terminology.codes import Code, Wording, bare, icd10_diagnosis
+from classifiers.terminology.parts import first_day
 from classifiers.terminology.tree import CodeTree
 
-_SPELLINGS = {"icd10cm": (icd10_diagnosis, bare), "icd9cm": (icd9_diagnosis, icd9_procedure)}
-CODE_SETS = tuple(_SPELLINGS)
 _HALF_YEAR = timedelta(days=182)
 
 
 class CodeSet:
-    def __init__(self, name: str, parts: dict[Kind, Part]) -> None:
+    language = "en"
+    """That of its titles."""
+    national = False
+
+    def __init__(
+        self,
+        name: str,
+        *,
+        releases: tuple[str, str],
+        sources: list[str],
+        fill: Callable[[sqlite3.Connection], None],
+        spellings: tuple[Callable[[str], str], Callable[[str], str]],
+    ) -> None:
+        """Pairs are for diagnoses and procedures. `sources` name all that `fill` compiles the code set from."""
         self.name = name
-        diagnosis_lists = [Kind.ICD9_DIAGNOSES] if name == "icd9cm" else [Kind.ORDER, Kind.TABULAR]
-        self.release = _release(parts, *diagnosis_lists)
-        self.procedure_release = _release(parts, Kind.ICD9_PROCEDURES, Kind.PCS_TABLES, Kind.PCS_TITLES)
-        sources = sorted(part.path.name for part in parts.values())
+        self.release, self.procedure_release = releases
         self.fingerprint = hashlib.sha256(repr((name, _compiler_digest(), sources)).encode()).hexdigest()[:16]
-
-        def fill(connection: sqlite3.Connection) -> None:
-            compile_code_set(connection, name, parts)
-
         self._database = open_cache(f"{name}-{self.release}-{self.fingerprint}", fill)
-        self.diagnoses = CodeTree(self._database, "diagnoses", _SPELLINGS[name][0])
-        self.procedures = CodeTree(self._database, "procedures", _SPELLINGS[name][1])
+        self.diagnoses = CodeTree(self._database, "diagnoses", spellings[0])
+        self.procedures = CodeTree(self._database, "procedures", spellings[1])
         self._converted = lru_cache(maxsize=1 << 16)(self._convert)
 
     def __repr__(self) -> str:
         return f"<CodeSet {self.name} {self.release}>"
+
+    @cached_property
+    def terms(self) -> frozenset[str]:
+        """The titles that Chinese text keeps whole when it is cut into words."""
+        return frozenset()
 
     def tree(self, procedure: bool) -> CodeTree:
         return self.procedures if procedure else self.diagnoses
@@ -101,34 +108,11 @@ class CodeSet:
         return []
 
 
-def open_code_set(name: str = "icd10cm", on: date | None = None) -> CodeSet:
-    """The release in force on that day (by default today): the newest that is not later, else the oldest."""
-    if name not in CODE_SETS:
-        raise InputError(f"There is no code set called {name!r}. Choose from: {', '.join(CODE_SETS)}.")
-    folder = store_folder()
-    parts = _parts(name, (on or date.today()).replace(day=1), folder, stored_names(folder))
-    return _open(name, parts, folder)
-
-
 def _subdivisions(key: str) -> list[str]:
     """The codes that a diagnosis could have been split into: longer ones, or ones that fill in its placeholder."""
     endings = [first + second for first in "0123456789ABC" for second in ("", *"0123456789A")]
     filled = [key[:at] + digit + key[at + 1 :] for at in range(3, len(key)) if key[at] == "X" for digit in "0123456789"]
     return [key + ending for ending in endings if len(key + ending) <= 7] + filled
-
-
-def _release(parts: dict[Kind, Part], *kinds: Kind) -> str:
-    return next(parts[kind].release for kind in kinds if kind in parts)
-
-
-@lru_cache(maxsize=512)
-def _parts(name: str, month: date, *_what_is_stored: object) -> tuple[Part, ...]:
-    return tuple(choose_parts(name, month).values())
-
-
-@lru_cache(maxsize=16)
-def _open(name: str, parts: tuple[Part, ...], _folder: Path) -> CodeSet:
-    return CodeSet(name, {part.kind: part for part in parts})
 
 
 @cache

@@ -1,6 +1,9 @@
 """The source files that code sets are compiled from: the built-in ones, and those imported into the data folder."""
 
 import gzip
+import hashlib
+import os
+import tempfile
 from collections.abc import Iterable
 from datetime import date
 from enum import StrEnum
@@ -10,6 +13,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from classifiers.home import home
+
+BUILT_IN = ("icd10cm", "icd9cm")
 
 
 class Kind(StrEnum):
@@ -75,6 +80,20 @@ def store_folder() -> Path:
 
 def stored_names(folder: Path) -> tuple[str, ...]:
     return tuple(sorted(path.name for path in folder.glob("*.gz")))
+
+
+def write_whole(folder: Path, stem: str, suffix: str, content: bytes, replacing: str) -> None:
+    """Stores content, compressed, under a name with its digest; then drops the other files that match `replacing`."""
+    folder.mkdir(parents=True, exist_ok=True)
+    path = folder / f"{stem}.{hashlib.sha256(content).hexdigest()[:16]}{suffix}"
+    with tempfile.NamedTemporaryFile(dir=folder, suffix=".draft", delete=False) as draft:
+        draft.write(gzip.compress(content, compresslevel=3))
+        draft.flush()
+        os.fsync(draft.fileno())
+    Path(draft.name).replace(path)
+    for earlier in folder.glob(replacing):
+        if earlier != path:
+            earlier.unlink(missing_ok=True)
 
 
 def all_parts() -> list[Part]:

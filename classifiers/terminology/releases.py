@@ -1,9 +1,5 @@
 """Importing, listing, removing and comparing releases."""
 
-import gzip
-import hashlib
-import os
-import tempfile
 from collections import defaultdict
 from collections.abc import Iterable
 from datetime import date
@@ -12,10 +8,13 @@ from typing import NamedTuple
 
 from classifiers.errors import InputError
 from classifiers.terminology.archives import Finder, Found
-from classifiers.terminology.code_set import CodeSet, open_code_set
+from classifiers.terminology.code_set import CodeSet
 from classifiers.terminology.codes import Code
 from classifiers.terminology.compiler import holds_codes
-from classifiers.terminology.parts import Kind, all_parts, first_day, store_folder
+from classifiers.terminology.national.files import read_list
+from classifiers.terminology.national.lists import NationalList, remove_list, store_list, stored_lists
+from classifiers.terminology.opening import open_code_set
+from classifiers.terminology.parts import Kind, all_parts, first_day, store_folder, write_whole
 
 _PART_NAMES = {
     Kind.TABULAR: "tabular list",
@@ -56,42 +55,57 @@ class Changes(NamedTuple):
 
 
 def list_releases() -> list[Release]:
-    """By code set, oldest first."""
+    """By code set, oldest first; then the national lists."""
     parts = defaultdict(list)
     for part in sorted(all_parts(), key=lambda part: list(Kind).index(part.kind)):
         parts[part.kind.code_set, part.release].append(part)
-    return [
+    official = [
         Release(*key, tuple(_PART_NAMES[part.kind] for part in own), not any(part.imported for part in own))
         for key, own in sorted(parts.items())
     ]
+    lists = stored_lists().values()
+    return official + [Release(each.name, each.release, (f"national list ({each.language})",), False) for each in lists]
 
 
-def import_release(paths: Iterable[Path | str] | Path | str) -> list[Release]:
+def import_release(
+    paths: Iterable[Path | str] | Path | str, name: str | None = None, language: str | None = None
+) -> list[Release]:
     """Stores the code-set files found in these archives, folders or files, and returns the releases they belong to.
 
-    Nothing is stored unless all of them can be used.
+    Nothing is stored unless all of them can be used. `name` and `language` are for a national list.
     """
     finder = Finder()
     files: list[Found] = []
+    lists: dict[str, NationalList] = {}
     for path in map(Path, [paths] if isinstance(paths, Path | str) else paths):
-        found = list(finder.find(path.expanduser().absolute()))
-        if not found:
+        path = path.expanduser().absolute()
+        if found := list(finder.find(path)):
+            files += found
+        elif not (national := read_list(path, name, language)):
             raise InputError(
-                f"{path.name} holds no code-set file. Expected ICD-10-CM or ICD-10-PCS XML, an order file, "
-                "or ICD-9-CM's long descriptions, as CDC and CMS publish them."
+                f"{path.name} holds no code-set file. Expected ICD-10-CM or ICD-10-PCS XML, an order file or "
+                "ICD-9-CM's long descriptions, as CDC and CMS publish them; or a list of ICD-10 codes and titles "
+                "as CSV, XLSX or ClaML."
             )
-        files += found
+        elif lists.setdefault(national.name, national) is not national:
+            raise InputError(f"Two lists would both be called {national.name}. Import them one at a time.")
+    if (name or language) and not lists:
+        raise InputError("Only a national list, as a table or ClaML, takes a name or a language.")
     for file in files:
         if not holds_codes(file.kind, file.content):
             raise InputError(f"{file.name} is incomplete: it is no usable {_PART_NAMES[file.kind]}. Download it again.")
     for file in files:
         _store(file)
+    for national in lists.values():
+        store_list(national)
     touched = {(file.kind.code_set, file.release) for file in files}
+    touched |= {(national.name, national.release) for national in lists.values()}
     return [release for release in list_releases() if (release.name, release.release) in touched]
 
 
 def remove_release(name: str, release: str) -> None:
     """Forgets what was imported for a release. Built-in parts stay."""
+    remove_list(name, release)
     for path in store_folder().glob("*.gz"):
         if path.name.split(".")[:2] == [name, release]:
             path.unlink(missing_ok=True)
@@ -112,15 +126,5 @@ def _complete_codes(release: Release | CodeSet) -> dict[str, Code]:
 
 
 def _store(file: Found) -> None:
-    folder = store_folder()
-    folder.mkdir(parents=True, exist_ok=True)
     stem = f"{file.kind.code_set}.{file.release}.{file.kind}"
-    path = folder / f"{stem}.{hashlib.sha256(file.content).hexdigest()[:16]}.gz"
-    with tempfile.NamedTemporaryFile(dir=folder, suffix=".draft", delete=False) as draft:
-        draft.write(gzip.compress(file.content, compresslevel=3))
-        draft.flush()
-        os.fsync(draft.fileno())
-    Path(draft.name).replace(path)
-    for earlier in folder.glob(f"{stem}.*.gz"):
-        if earlier != path:
-            earlier.unlink(missing_ok=True)
+    write_whole(store_folder(), stem, ".gz", file.content, replacing=f"{stem}.*.gz")

@@ -18,7 +18,7 @@ _MAX_CHARACTERS = 300
 _MAX_WORDS = 12
 _WORDINGS_SCORED = 250
 _CODES_SCORED = 1500
-_CODE_LIKE = re.compile(r"(?=.*\d)[\dA-Z]{1,7}")
+_CODE_LIKE = re.compile(r"(?=.*\d)[\dA-Z]{1,7}|[A-Z]\d\d[\dA-Z+*/]{1,17}")
 _ENCOUNTERS = {"initial": "A", "subsequent": "D", "sequela": "S", "encounter": ""}
 _PREFIX_COST = 1.5
 _FIRST_EXTRA_WORD_COST = 3.5
@@ -79,7 +79,7 @@ def _by_code(code_set: CodeSet, index: SearchIndex, key: str, procedures: bool, 
 
 
 def _by_words(tree: CodeTree, index: SearchIndex, query: str, within: str, loosely: bool) -> Iterator[Code]:
-    typed = words_of(query)[:_MAX_WORDS]
+    typed = words_of(query, index.language)[:_MAX_WORDS]
     seventh = "".join(_ENCOUNTERS.get(word, "") for word in typed)[:1]
     words = [_read(word, index, loosely) for word in typed]
     scores = _score(index, words, within)
@@ -98,7 +98,7 @@ def _by_words(tree: CodeTree, index: SearchIndex, query: str, within: str, loose
 
 
 def _read(word: str, index: SearchIndex, correct: bool) -> _Word:
-    readings = _equivalents().get(word, [])
+    readings = _equivalents(index.language).get(word, [])
     if correct and not readings and word.isalpha() and not index.knows(word):
         readings = [[known] for known in index.corrections(word)]
     return _Word(word, readings)
@@ -121,15 +121,15 @@ def _score(index: SearchIndex, words: list[_Word], within: str) -> dict[str, flo
 
 
 @cache
-def _equivalents() -> dict[str, list[list[str]]]:
+def _equivalents(language: str) -> dict[str, list[list[str]]]:
     """The lexicon's shorthand and synonyms, by the single word that is typed."""
-    tables = word_tables("en")
+    tables = word_tables(language)
     readings: dict[str, list[list[str]]] = defaultdict(list)
     for shorthand, senses in tables.abbreviations.items():
         if shorthand.isalnum():
-            readings["".join(tables.forms(shorthand))] += [words_of(sense.expansion) for sense in senses]
+            readings["".join(tables.forms(shorthand))] += [words_of(sense.expansion, language) for sense in senses]
     families = defaultdict(list)
-    for phrase, (head, *_) in tables.meanings.items():
+    for phrase, (head, *_) in tables.meanings.items() if language == "en" else ():
         families[head].append(phrase)
     for head, phrases in families.items():
         for phrase in (head, *phrases):

@@ -13,10 +13,13 @@ from rapidfuzz.distance import OSA
 
 from classifiers import lexicon
 from classifiers.lexicon import forms
-from classifiers.lexicon.words import word_tables
+from classifiers.lexicon.words import WORD, word_tables
+from classifiers.reading import fold
+from classifiers.reading.segmentation import HAN_RUN
 from classifiers.terminology.cache import open_cache
 from classifiers.terminology.code_set import CodeSet
 from classifiers.terminology.codes import Code
+from classifiers.terminology.national.titles import UNSPECIFIED
 
 _FILLERS = {"a", "an", "and", "by", "due", "for", "in", "nec", "nos", "of", "on", "or", "s", "the", "to", "with"}
 _FILLERS |= {"unspecified", "approach"}
@@ -24,14 +27,20 @@ _SIDES = frozenset({"left", "right", "bilateral"})
 _SOURCE_WEIGHTS = {"lexicon": 1.0, "title": 0.6, "inclusion": 0.4, "index": 0.3, "gem": -0.5, "all": -1.0}
 
 
-def words_of(text: str) -> list[str]:
-    return list(dict.fromkeys(word for word in word_tables("en").forms(text) if word not in _FILLERS))
+def words_of(text: str, language: str = "en") -> list[str]:
+    """Chinese is searched by its characters, so that any part of a title finds it however the title is cut."""
+    if language == "en":
+        return list(dict.fromkeys(word for word in word_tables("en").forms(text) if word not in _FILLERS))
+    tables = word_tables(language)
+    spaced = HAN_RUN.sub(lambda run: f" {' '.join(run[0])} ", UNSPECIFIED.sub(" ", text))
+    kept = (word for word in WORD.findall(fold(spaced)) if word not in _FILLERS and word not in tables.skipped)
+    return list(dict.fromkeys(map(tables.form, kept)))
 
 
 class SearchIndex:
     def __init__(self, code_set: CodeSet, procedures: bool) -> None:
         self._code_set, self._procedures = code_set, procedures
-        self._tree = code_set.tree(procedures)
+        self._tree, self.language = code_set.tree(procedures), code_set.language
         program = Path(__file__).read_bytes() + Path(forms.__file__).read_bytes()
         digest = hashlib.sha256(program + f"{code_set.fingerprint} {lexicon.fingerprint()}".encode()).hexdigest()
         self._database = open_cache(f"search-{'procedures' if procedures else 'diagnoses'}-{digest[:16]}", self._fill)
@@ -71,10 +80,12 @@ class SearchIndex:
         for code, found in codes.items():
             if self._procedures and len(code) in (5, 6) and code in headings:
                 continue
-            weight = 0.7 * commonness.get(code, 0) + (code not in headings) + 0.3 * ("nspecified" in found.title)
+            weight = (
+                0.7 * commonness.get(code, 0) + (code not in headings) + 0.3 * bool(UNSPECIFIED.search(found.title))
+            )
             # A complete procedure code also answers to the names of its operation on its body part.
             inherited = texts.get(code[:4], []) if self._procedures and len(code) == 7 else []
-            for words, source in _phrases([("title", found.title), *texts[code]], inherited).items():
+            for words, source in _phrases([("title", found.title), *texts[code]], inherited, self.language).items():
                 rows.append((words, code, weight + _SOURCE_WEIGHTS[source]))
         rows.sort(key=lambda row: 0.7 * row[0].count(" ") - row[2])
         connection.executescript("""
@@ -105,11 +116,11 @@ def _family(code: Code) -> tuple[str, frozenset[str]]:
     return code.code[:3], frozenset(words_of(code.title)) - _SIDES - {"side"}
 
 
-def _phrases(texts: list[tuple[str, str]], inherited: list[tuple[str, str]]) -> dict[str, str]:
+def _phrases(texts: list[tuple[str, str]], inherited: list[tuple[str, str]], language: str) -> dict[str, str]:
     """Each wording with its best source, and one of all their words, for queries that mix several."""
     phrases: dict[str, str] = {}
     for source, text in sorted(texts, key=lambda pair: -_SOURCE_WEIGHTS[pair[0]]):
-        phrases.setdefault(" ".join(words_of(text)), source)
+        phrases.setdefault(" ".join(words_of(text, language)), source)
     if len(texts) > 1 or inherited:
         everything = " ".join([*phrases, *(" ".join(words_of(text)) for _, text in inherited[:5])])
         phrases.setdefault(" ".join(dict.fromkeys(everything.split())), "all")

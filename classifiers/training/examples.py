@@ -14,7 +14,7 @@ LONGEST_GRAM = 3
 class Example:
     def __init__(self, number: int, record: Record, code_set: CodeSet) -> None:
         self.number = number
-        self.document = read(record.text, record.language)
+        self.document = read(record.text, record.language, code_set.terms)
         self.units = proposer_for(code_set).units(self.document)
         self.principal = record.principal and code_set.diagnoses.canonical(record.principal)
         self.diagnoses = frozenset(

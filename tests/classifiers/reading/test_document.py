@@ -10,6 +10,7 @@ PIECES = [
     *["no", "denies", "ruled out", "resolved", "history of", "vs", "PLAN", "Allergies", "HEENT", "Problem", "gout"],
     *["E", "a", "1", "2", "2004", "G2P1", "BMI", "left", "knee", "mother with", "45-year-old", "weeks", "kg"],
     *["sin", "años", "3/4/2020", "²", "٣", "…", "œ", "e\u0301", "😀", "\x00", "\ud800", "\ufeff", "\u00ad"],
+    *["无", "否认", "高血压", "诊断", "孕", "周", "2型", "病史", "猩", "pas de", "l'", "SA", *"。、，：【】？"],
     *".,:;#-*()/?'",
     *["\n", "\r\n", "\n\n", "\t", " ", " ", " ", "  ", "\u2028", "\xa0"],
 ]
@@ -17,13 +18,13 @@ TEXTS = st.one_of(st.text(), st.lists(st.sampled_from(PIECES), max_size=40).map(
 
 
 @settings(derandomize=True, deadline=None, max_examples=300, database=None)
-@given(TEXTS, st.sampled_from(["en", "es", None]))
+@given(TEXTS, st.sampled_from(["en", "es", "fr", "zh", None]))
 def test_any_text_is_covered_exactly(text, language):
     document = read(text, language)
     assert [text[start:end] for start, end in zip(document.starts, document.ends, strict=True)] == document.words
     assert all(end <= start for end, start in zip(document.ends, document.starts[1:], strict=False))
     assert sum(map(str.isalnum, "".join(document.words))) == sum(map(str.isalnum, text))
-    assert document.lower == split(text)
+    assert document.language == "zh" or document.lower == split(text)
     covered = [index for sentence in document.sentences for index in range(sentence.first, sentence.stop)]
     assert covered == list(range(len(document.words)))
     for index, number in enumerate(document.sentence_of):
