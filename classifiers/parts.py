@@ -47,8 +47,8 @@ class Part(BaseEstimator):
     name: ClassVar[str] = ""
     shape: ClassVar[Shape] = Shape.MATRIX
 
-    def __init_subclass__(cls) -> None:
-        super().__init_subclass__()
+    def __init_subclass__(cls, **settings: Any) -> None:
+        super().__init_subclass__(**settings)
         dataclass(cls, repr=False, eq=False, kw_only=True)  # type: ignore[call-overload]
         if vars(cls).get("name"):
             REGISTRY[cls.name] = cls

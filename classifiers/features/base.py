@@ -35,7 +35,7 @@ class Features(TransformerMixin, Part, auto_wrap_output_keys=None):
     def fit(self, X: Texts, y: Any = None, labels: Labels | None = None, unlabelled: Texts = ()) -> Self:
         """Topics and word vectors also learn from the `unlabelled` texts."""
         self.check()
-        vars(self).pop("_numbers", None)
+        self.__dict__.pop("_numbers", None)
         self._fit(samples_of(X), labels, samples_of(unlabelled))
         return self
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 
-from Stemmer import Stemmer, algorithms
+from Stemmer import Stemmer
 
 from classifiers.errors import InputError
 from classifiers.features.base import Vocabulary
@@ -58,7 +58,7 @@ class Words(Sectioned):
 def normaliser(language: str, stop_words: bool, stem: bool) -> Callable[[str], str]:
     """Gives a token's term, which is empty if the token is dropped."""
     dropped = word_tables(language).skipped - NEGATING_LINKS if stop_words else frozenset()
-    stemmed = stem and language in algorithms(aliases=True)
+    stemmed = stem and _has_stemmer(language)
 
     @lru_cache(MOST_WORDS)
     def term_of(token: str) -> str:
@@ -68,3 +68,11 @@ def normaliser(language: str, stop_words: bool, stem: bool) -> Callable[[str], s
         return Stemmer(language, 0).stemWord(token) if stemmed else token
 
     return term_of
+
+
+def _has_stemmer(language: str) -> bool:
+    try:
+        Stemmer(language)
+    except KeyError:
+        return False
+    return True

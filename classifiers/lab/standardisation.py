@@ -50,7 +50,7 @@ class _Reading:
 def propose_groups(records: Iterable[Record], engine: Engine, similarity: float = SIMILARITY) -> list[Group]:
     """Groups the `diagnoses` that are not codes, the commonest first. A supervisor then confirms each group.
 
-    A wording joins the group whose commonest wording is nearest, by the cosine of their TF-IDF weighted meanings.
+    A wording joins the group of the nearest commoner one, by the cosine of their TF-IDF weighted meanings.
     Wordings that the engine codes alike always join, and those that it codes differently never do.
     """
     counts: Counter[str] = Counter()
@@ -69,6 +69,7 @@ def propose_groups(records: Iterable[Record], engine: Engine, similarity: float 
     vectors = TfidfVectorizer(analyzer=list).fit_transform(reading.stems for reading in readings)
     postings = vectors.T.tocsr()
     groups: dict[int, Group] = {}
+    leaders: list[int] = []
     by_codes: dict[Any, int] = {}
     for row, ((wording, count), reading) in enumerate(zip(counts.most_common(), readings, strict=True)):
         key = reading.computed or (reading.codes and (reading.codes, reading.marks))
@@ -76,7 +77,9 @@ def propose_groups(records: Iterable[Record], engine: Engine, similarity: float 
         if leader is None:
             near = vectors[row] @ postings
             ranked = near.indices[np.argsort(-near.data, kind="stable")][: (near.data >= similarity - 1e-9).sum()]
-            leader = next((other for other in ranked if other in groups and _agree(reading, readings[other])), row)
+            offered = (leaders[other] for other in ranked if other < row)
+            leader = next((other for other in offered if _agree(reading, readings[other])), row)
+        leaders.append(leader)
         group = groups.setdefault(leader, Group({}, reading.proposals, reading.computed))
         group.wordings[wording] = count
         if not readings[leader].codes and (reading.codes or not group.proposals):
@@ -136,7 +139,15 @@ def _read(wording: str, language: str, engine: Engine) -> _Reading:
 
 
 def _suggestions(wording: str, language: str, engine: Engine, policy: Policy) -> list[Suggestion]:
-    return [found for found in engine.suggest(wording, policy, language).diagnoses if not found.set_aside]
+    """Only complete codes. One that lacks its seventh character gets the usual one."""
+    tree = engine.code_set.diagnoses
+    complete: dict[str, Suggestion] = {}
+    for found in engine.suggest(wording, policy, language).diagnoses:
+        forms = found.code, tree.with_seventh(found.code, "A"), tree.with_seventh(found.code, "0")
+        code = next((known for form in forms if form and (known := tree.get(form)) and known.billable), None)
+        if code and not found.set_aside:
+            complete.setdefault(code.code, replace(found, code=code.code, title=code.title))
+    return list(complete.values())
 
 
 def _stems(sample: Sample) -> list[str]:

@@ -63,7 +63,7 @@ class MultilabelModel(ClassifierMixin, Part):
         return expit(self.decision_function(X))
 
     def _learnable(self, truth: np.ndarray) -> np.ndarray:
-        return truth.any(axis=0) & ~truth.all(axis=0)
+        return truth.max(axis=0) > truth.min(axis=0)
 
     def _checked(self, X: Matrix, fitting: bool) -> Matrix:
         X = validate_data(self, X, accept_sparse="csr", dtype=np.float64, reset=fitting)

@@ -58,7 +58,7 @@ class NeuralModel(MultilabelModel):
             layers, self.losses_ = networks.fit(network, X.documents, Y, self.rate, self.epochs, self.patience, random)
         self.layout_ = np.array(json.dumps({name: layer.shape for name, layer in layers.items()}))
         self.weights_ = np.concatenate([layer.ravel() for layer in layers.values()])
-        vars(self).pop("_network", None)
+        self.__dict__.pop("_network", None)
 
     @cached_property
     def _network(self) -> Any:

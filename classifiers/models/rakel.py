@@ -36,7 +36,7 @@ class RAkEL(LinearModel):
         for labels in self._labelsets(Y.shape[1], random):
             each = [ranking.telling(Y[:, label], ceil(self.columns / len(labels))) for label in labels]
             columns = np.arange(X.shape[1]) if X.shape[1] <= self.columns else np.unique(np.concatenate(each))
-            rows, weights = sample_rows(Y[:, labels].any(axis=1), self.rows, random)
+            rows, weights = sample_rows(Y[:, labels].max(axis=1), self.rows, random)
             combinations, classes = np.unique(Y[np.ix_(rows, labels)], axis=0, return_inverse=True)
             starts.append(len(lines))
             holders += [labels[combination] for combination in combinations]
