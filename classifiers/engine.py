@@ -20,6 +20,7 @@ class Engine:
 
     def __init__(self, code_set: CodeSet, model: Model | None = None) -> None:
         self.code_set = code_set
+        self._trained = bool(model and model.fitted)
         self.policy = model.policy if model else Policy.INPATIENT
         self._pipelines = {policy: _pipeline(model or shipped_model(policy), code_set) for policy in Policy}
         self.version = model.version if model else f"shipped-{shipped_model(self.policy).version}"
@@ -57,7 +58,13 @@ class Engine:
         check_length(text)
         if policy and policy not in self._pipelines:
             raise InputError(f"There is no policy called {policy!r}. Choose from: {', '.join(Policy)}.")
-        return Case(read(text, language, self.code_set.terms), self.code_set, Policy(policy or self.policy), discharge_date)
+        return Case(
+            read(text, language, self.code_set.terms),
+            self.code_set,
+            Policy(policy or self.policy),
+            discharge_date,
+            self._trained,
+        )
 
 
 _engine = lru_cache(maxsize=6)(Engine)

@@ -88,7 +88,7 @@ class Model:
             raise InputError(f"The model bundle in {folder} was made by a newer release. Upgrade to use it.")
         if any(_checksum(folder / name) != checksum for name, checksum in manifest["files"].items()):
             raise ValueError("checksum")
-        values = {name: manifest[name] for name in SETTINGS} | {"policy": Policy(manifest["policy"])}
+        values: dict[str, Any] = {name: manifest[name] for name in SETTINGS} | {"policy": Policy(manifest["policy"])}
         for name, kind in PARTS.items():
             if f"{name}.npz" in manifest["files"]:
                 with np.load(folder / f"{name}.npz", allow_pickle=False) as arrays:

@@ -2,8 +2,8 @@
 
 from functools import cache, lru_cache
 
-from classifiers.candidates.qualifiers import SIDES
 from classifiers.candidates.terms import essential_stems
+from classifiers.candidates.units import SIDES
 from classifiers.lexicon import entry_for
 from classifiers.lexicon.words import word_tables
 from classifiers.terminology import Code, CodeTree

@@ -23,6 +23,9 @@ class Source(IntEnum):
     """Computed by a guideline: a drug's long-term use, a BMI, weeks of gestation."""
 
 
+CURATED = 1 << Source.LEXICON | 1 << Source.LEARNED
+
+
 class Fit(NamedTuple):
     """How well the text fits a wording. The defaults describe an exact, unambiguous match."""
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from classifiers.candidates.index import Target, TermIndex
 from classifiers.candidates.matching import Match
-from classifiers.candidates.mentions import Source
-from classifiers.candidates.units import LINK, Units
+from classifiers.candidates.mentions import CURATED, Source
+from classifiers.candidates.units import LINK, SIDES, Units
 
 MOST_PARTIAL = 3
 FIRM_GAPS = 1
@@ -22,6 +22,7 @@ class KnownTerm(NamedTuple):
     targets: list[Target]
     divisible: bool
     """Whether part of it may do. The lexicon's wordings have no word to spare."""
+    curated: bool
 
 
 @dataclass(slots=True)
@@ -38,6 +39,8 @@ class Place:
     pauses: int
     firm: bool
     """Whole and closely written, so that it speaks for its words."""
+    curated: bool
+    """One of its terms is from the lexicon or from coders."""
     covered: bool = False
     overlapped: bool = False
     contested: bool = False
@@ -52,8 +55,9 @@ class PlaceFinder:
         stems, targets = self.index.words(number), self.index.targets(number)
         name, weight = " ".join(sorted(stems)), float(self.index.term_weights[number])
         divisible = not any(target.sources & INDIVISIBLE for target in targets)
+        curated = any(target.sources & CURATED for target in targets)
         return [
-            (kind, KnownTerm(name, stems, weight, [t for t in targets if t.procedure == kind], divisible))
+            (kind, KnownTerm(name, stems, weight, [t for t in targets if t.procedure == kind], divisible, curated))
             for kind in sorted({target.procedure for target in targets})
         ]
 
@@ -61,11 +65,21 @@ class PlaceFinder:
         grouped = defaultdict(list)
         for match in matches:
             for procedure, term in self._term(match.term):
-                if match.coverage == 1 or term.divisible:
+                if (match.coverage == 1 or term.divisible) and not _splices(match, term, units):
                     grouped[match.first, match.last, match.units, procedure].append((match, term))
         places = [_place(*key, grouped[key], units) for key in sorted(grouped)]
         _compare_neighbours(places)
         return [place for place in places if place.whole or not place.covered]
+
+
+def _splices(match: Match, term: KnownTerm, units: Units) -> bool:
+    """Whether it joins a piece of one shorthand to words beyond a comma: "AKI, UTI" is no kidney infection."""
+    if units.pauses[match.first] == units.pauses[match.last]:
+        return False
+    meanings = (units.glosses[unit].meaning for unit in (match.first, match.last))
+    return any(
+        len(stems) > 1 and 0 < len(term.stems.intersection(stems)) < len(set(stems) - SIDES) for stems in meanings
+    )
 
 
 def _place(
@@ -76,7 +90,9 @@ def _place(
     gaps = last - first + 1 - bits.bit_count()
     pauses = units.pauses[last] - units.pauses[first]
     firm = bool(whole) and gaps + pauses <= FIRM_GAPS + LINK * (not gaps)
-    return Place(first, last, bits, procedure, kept, bool(whole), gaps, pauses, firm)
+    return Place(
+        first, last, bits, procedure, kept, bool(whole), gaps, pauses, firm, any(term.curated for _, term in kept)
+    )
 
 
 def _compare_neighbours(places: list[Place]) -> None:
@@ -98,7 +114,7 @@ def _compare_neighbours(places: list[Place]) -> None:
                 one.contested |= other.firm and other.gaps + other.pauses < one.gaps + one.pauses
                 other.contested |= one.firm and one.gaps + one.pauses < other.gaps + other.pauses
     for longer, shorter in nested:
-        if longer.firm and not longer.contested:
+        if longer.firm and not longer.contested and (longer.curated or not (longer.pauses and shorter.curated)):
             shorter.covered = True
         else:
             shorter.overlapped = True

@@ -28,7 +28,7 @@ class Proposer:
 
     def taught(self, phrases: list[Phrase]) -> "Proposer":
         """A proposer that also knows these phrases, both word for word and by their meaning."""
-        terms = []
+        terms: list[Term] = []
         for phrase in phrases:
             glosses = self.reader(phrase.language).phrase(phrase.text.split())
             literal = tuple(gloss.literal for gloss in glosses)

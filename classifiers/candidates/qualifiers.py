@@ -4,10 +4,9 @@ from typing import NamedTuple
 
 from classifiers.candidates.mentions import Mention
 from classifiers.candidates.places import Place
-from classifiers.candidates.units import Units
+from classifiers.candidates.units import SIDES, Units
 
 REACH = 6
-SIDES = frozenset({"left", "right", "bilateral"})
 MODIFIERS = SIDES | {"acute", "chronic"}
 """Part of a mention's evidence whenever they stand right beside it."""
 

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from classifiers.candidates.choices import DiagnosisChoices, sided_procedures
 from classifiers.candidates.mentions import Mention
 from classifiers.candidates.places import Place
-from classifiers.candidates.qualifiers import SIDES, Qualifiers, Surroundings
+from classifiers.candidates.qualifiers import Qualifiers, Surroundings
+from classifiers.candidates.units import SIDES
 from classifiers.terminology import CodeSet
 
 SIDE_UNSTATED = 0.8

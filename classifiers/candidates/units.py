@@ -15,6 +15,7 @@ CUE_REACH = 15
 JOINERS = frozenset("-'’/")
 PAUSES = {",": 1, "、": 2, "(": 1, ")": 1, ":": 1, ";": 3}
 LINK, BREAK = 1, 2
+SIDES = frozenset({"left", "right", "bilateral"})
 
 
 class Word(NamedTuple):

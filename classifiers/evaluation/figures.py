@@ -13,7 +13,7 @@ Pairs = list[tuple[Record, Coding]]
 
 def figures(pairs: Pairs) -> dict[str, float]:
     """Every figure that the records' labels support."""
-    found = {}
+    found: dict[str, float] = {}
     for kind in ("diagnoses", "procedures"):
         rows = [(set(map(bare, getattr(record, kind))), getattr(coding, kind)) for record, coding in pairs]
         found |= {f"{kind}.{name}": value for name, value in _code_figures(rows).items()}

@@ -6,7 +6,7 @@ from math import log1p
 import numpy as np
 
 from classifiers import lexicon
-from classifiers.candidates.mentions import Candidate, Fit, Mention, Source
+from classifiers.candidates.mentions import CURATED, Candidate, Fit, Mention, Source
 from classifiers.guidelines import Case, explained_symptoms
 from classifiers.ranking.gathering import strength
 from classifiers.ranking.memory import MOST_MENTIONS, UNSEEN, Memory, category_key, context_key, precision, term_keys
@@ -46,7 +46,6 @@ GROUP_NAMES = ("category", "subcategory", "start", "end", "sentence", "kind")
 """No features, but the number of each group of competitors that the candidate belongs to."""
 NAMES = (*MENTION_NAMES, *BIT_NAMES, *CODE_NAMES, *MEMORY_NAMES, *RELATIVE_NAMES, *GROUP_NAMES)
 NO_FIT = (0,) * len(MENTION_NAMES)
-CURATED = 1 << Source.LEXICON | 1 << Source.LEARNED
 
 
 @lru_cache(maxsize=8192)
@@ -121,13 +120,13 @@ class FeatureMaker:
         values = (
             procedure,
             entry.commonness if entry else 0,
-            bool(entry) and (procedure or equivalent.startswith(entry.code)),
-            bool(found) and found.billable,
+            entry is not None and (procedure or equivalent.startswith(entry.code)),
+            found is not None and found.billable,
             "unspecified" in title,
             title.startswith("other"),
             len(code),
             lexicon.admission_rank(equivalent),
-            *(bool(entry) and entry.course is course for course in lexicon.Course),
+            *(entry is not None and entry.course is course for course in lexicon.Course),
             *(equivalent[0] in letters for letters in CHAPTER_KINDS.values()),
         )
         return np.array(values, np.float32)

@@ -48,7 +48,8 @@ def context_key(candidate: Candidate) -> str:
     if not candidate.mentions:
         return f"{candidate.code} unmentioned"
     best = candidate.mentions[0]
-    return f"{candidate.code} {best.sentence.section.kind}:{''.join(f'{flag:d}' for flag in best.context[:-1])}:{bool(best.set_aside):d}"
+    flags = bytes((*best.context[:-1], bool(best.set_aside))).hex()[1::2]
+    return f"{candidate.code} {best.sentence.section.kind}:{flags}"
 
 
 def term_keys(mentions: list[Mention]) -> dict[str, None]:

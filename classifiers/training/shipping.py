@@ -27,7 +27,7 @@ def general_table(records: list[Record], policy: Policy, code_set: CodeSet) -> T
 
 
 def fit_general(table: Table, policy: Policy) -> Model:
-    general = fit_two_passes(table, penalty=0.3)
+    general = fit_two_passes(table)
     lead = fit_lead(table, general) if (table.principal == 1).any() else UNFITTED
     return Model(policy, "icd10cm", general, lead, THRESHOLDS[policy])
 
