@@ -9,6 +9,8 @@ from classifiers.errors import InputError
 from classifiers.limits import MAX_CHARACTERS
 
 ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252"]
+# GB18030 is offered only where three Chinese characters stand in a row: it also fits "patient’s" in Windows-1252.
+CHINESE_ENCODING = re.compile(rb"[\xb0-\xf7][\xa1-\xfe]{5}")
 CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1b]")
 UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 SOURCE_OF_A_FILE = re.compile(
@@ -18,7 +20,8 @@ SOURCE_OF_A_FILE = re.compile(
 
 def decode(data: bytes, name: str) -> str:
     # Any share of odd characters is allowed here: a stray NUL does not make a note unreadable.
-    match = from_bytes(data, cp_isolation=ENCODINGS, threshold=100.0, preemptive_behaviour=False).best()
+    encodings = [*ENCODINGS, "gb18030"] if CHINESE_ENCODING.search(data) else ENCODINGS
+    match = from_bytes(data, cp_isolation=encodings, threshold=100.0, preemptive_behaviour=False).best()
     if match is None:
         raise InputError(f"{name} is not in a format that can be read. Save it as PDF, DOCX or UTF-8 text.")
     return str(match).removeprefix("\ufeff")
