@@ -6,6 +6,7 @@ from coding_assistant.operations.health import healthz
 urlpatterns = [
     path("", include("coding_assistant.charts.urls")),
     path("", include("coding_assistant.accounts.urls")),
+    path("", include("coding_assistant.encoder.urls")),
     path("api/v1/", include("coding_assistant.api.urls")),
     path("healthz", healthz, name="healthz"),
 ]
