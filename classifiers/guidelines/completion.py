@@ -9,12 +9,13 @@ from classifiers.guidelines.patterns import MEMO, bits, column, groups_of, rules
 from classifiers.terminology import Code, CodeSet, CodeTree
 
 _DEFAULT_WORDS = ("unspecified", "without", "uncomplicated", "not intractable", "not having achieved", " nos")
+_NATIONAL_DEFAULT_WORDS = ("sans précision", "non précis", "no especificad", "未特指")
 
 
 def openness(child: Code, parent: Code) -> int:
     """How much a code's title leaves unsaid that its parent's didn't."""
     own, inherited = child.title.lower(), parent.title.lower()
-    return sum(max(0, own.count(words) - inherited.count(words)) for words in _DEFAULT_WORDS)
+    return sum(max(0, own.count(words) - inherited.count(words)) for words in _DEFAULT_WORDS + _NATIONAL_DEFAULT_WORDS)
 
 
 @lru_cache(MEMO)

@@ -55,6 +55,10 @@ class Interpreter:
         if case.is_icd10:
             for mention in (*self.medications.mentions(), *birth_mentions(case), *self._bmi()):
                 by_code.setdefault(mention.code, []).append(mention)
+        elif case.code_set.national:
+            for mention in birth_mentions(case):
+                if code := case.local(mention.code):
+                    by_code.setdefault(code, []).append(recoded(mention, code, mention.reason))
         return self._finished(by_code) + procedures
 
     def _procedure(self, mention: Mention) -> Mention:
@@ -72,7 +76,7 @@ class Interpreter:
         ruling = self.presence.ruling(mention, code) or self.history.ruling(mention, code)
         if ruling is None and "operation_status" in groups:
             ruling = self.operations.status_ruling(mention)
-        if ruling is None and self.case.is_icd10:
+        if ruling is None and (self.case.is_icd10 or self.case.code_set.national):
             ruling = chapter_ruling(mention, code, self.case)
         return ruling
 
