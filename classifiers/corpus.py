@@ -103,7 +103,7 @@ def _evidence(given: Any, length: int, where: str) -> dict[str, list[Parts]]:
             code: [[(int(start), int(end)) for start, end in parts] for parts in mentions if parts]
             for code, mentions in given.items()
         }
-    except (AttributeError, TypeError, ValueError):
+    except (AttributeError, OverflowError, TypeError, ValueError):
         raise InputError(f'{where}: "evidence" must map each code to mentions such as [[[10, 16]]].') from None
     for code, mentions in evidence.items():
         if any(not 0 <= start <= end <= length for parts in mentions for start, end in parts):

@@ -41,6 +41,8 @@ def parse_date(value: str, day_first: bool | None = None) -> date:
         if match := DAY_AND_MONTH.search(written) or MONTH_AND_DAY.search(written):
             month = MONTHS.index(match["month"][:3]) + 1
             return date(_year(match["year"]), month, int(match["day"]))
+    except InputError:
+        raise
     except ValueError:
         pass
     raise InputError(f'"{value.strip()[:30]}" is not a date. Write it as year-month-day, such as 2026-03-25.')

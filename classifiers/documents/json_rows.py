@@ -11,12 +11,16 @@ from classifiers.limits import MAX_JSON_VALUES
 
 # Not splitlines(): a JSON string may hold a bare U+2028.
 LINE = re.compile(r"[^\r\n]*(?:\r*\n|\r|$)")
+WHOLE_LINE = re.compile(r"\s*\{[^\r\n]*\},?[ \t]*(?:[\r\n]|$)")
 BLANK = " \t\r\n\ufeff\x1a"
 
 
 def json_rows(text: str, name: str) -> Iterator[tuple[str, dict[str, Any] | InputError]]:
     """Each object's place, and the object or what is wrong with it."""
-    if not is_json_lines(text) and isinstance(whole := _parsed(text.strip(BLANK), name), list | dict):
+    if not is_json_lines(text) and not WHOLE_LINE.match(text) and text.strip(BLANK):
+        if isinstance(whole := _parsed(text.strip(BLANK), name), InputError):
+            yield name, whole
+            return
         for number, value in enumerate(whole if isinstance(whole, list) else [whole], 1):
             yield (where := f"{name}, entry {number}"), _object(value, where)
         return

@@ -10,6 +10,7 @@ from classifiers.documents.text import check_length
 
 FORMATTED = re.compile(r"\s*(?:\{\\rtf|<\?xml|<!doctype html|<(?:html|body|div|p)[\s>])", re.I)
 NOT_GIVEN = {"null", "n/a", "na", "#n/a", "nan", "none", "-", "\\n"}
+ROUNDED = re.compile(r"\d[.,]\d{1,15}E\+\d\d", re.I)
 AGE = re.compile(r"(\d{1,3})(?:[.,]\d+)?\s*(?:y[a-z/. ]*)?", re.I)
 
 
@@ -21,6 +22,10 @@ def row_document(fields: Mapping[str, str], name: str, kind: Format, day_first: 
     # Record systems often export a note as they store it.
     body = open_document(text.encode(errors="replace"), name) if FORMATTED.match(text) else Document(text, kind)
     warnings = body.warnings
+    for key in ("id", "account", "patient"):
+        # Two different numbers may have been rounded to the same one, which would mix up their charts.
+        if ROUNDED.fullmatch(given.get(key, "").strip()):
+            warnings.append(f"The {key} number was left empty: a spreadsheet has rounded it to {given.pop(key)}.")
     stay = Stay(
         account=given.get("account", ""),
         patient=given.get("patient", ""),

@@ -16,7 +16,8 @@ UNSUPPORTED = {
 PDF = re.compile(rb"(?:\xef\xbb\xbf)?\s*%PDF-")
 RTF = re.compile(rb"(?:\xef\xbb\xbf)?\s*\{\\rtf")
 HL7 = re.compile(r"[\s\x0b]*(?:MSH|FHS|BHS)[^\w\s][^\w\s]{4}")
-JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:')
+# Also behind a comment or a code fence: invalid JSON must be refused, not coded as prose.
+JSON = re.compile(r'(?:(?://|```).*+\s*+)*+(?:\[\s*)?\{\s*"[^"\n]*"\s*:')
 RESOURCE = re.compile(r'(?<!\\)"resourceType"\s*:')
 FIRST_TAG = re.compile(
     r"(?:\s|<\?.*?\?>|<!--.*?-->|<!doctype(?:[^>\[]|\[.*?\])*+>)*+<(?:\w+:)?(\w+)(?=[\s/>])([^<>]*)", re.I | re.S

@@ -68,7 +68,7 @@ def _id(resource: Resource) -> str:
 
 
 def _target(link: Resource, resources: Resources) -> str:
-    reference = next(iter(every(link, "target") + every(link, "targetReference")), {})
+    reference: Resource = next(iter(every(link, "target") + every(link, "targetReference")), {})
     return _id(resources.at(reference)) or _address(reference) or first(link, "targetIdentifier.value")
 
 
@@ -78,8 +78,8 @@ def _address(reference: Resource) -> str:
 
 
 def _stay(main: Resource, resources: Resources, warnings: list[str]) -> Stay:
-    subject = next(iter(every(main, "subject")), {})
-    visit = next(iter(every(main, "encounter") + every(main, "context.encounter")), {})
+    subject: Resource = next(iter(every(main, "subject")), {})
+    visit: Resource = next(iter(every(main, "encounter") + every(main, "context.encounter")), {})
     patient, encounter = resources.at(subject), resources.at(visit)
     people = every(patient, "name") + every(patient, "contact.name")
     names = [" ".join(every(name, "given") + every(name, "family")) or first(name, "text") for name in people]

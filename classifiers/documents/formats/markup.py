@@ -1,13 +1,14 @@
 """XML parsed safely, and the text of HTML or of C-CDA's narrative, which differ only in their tags."""
 
 import re
+from typing import TypeAlias
 
 from lxml import etree
 
 from classifiers.documents.formats.layout import table_row, tidy
 from classifiers.errors import InputError
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 UNSEEN = {"head", "script", "style", "template", "noscript", "svg", "del", "s", "strike", "select"}
 PARAGRAPHS = {"p", "paragraph", "h1", "h2", "h3", "h4", "h5", "h6", "pre", "blockquote", "section", "hr"}
 LINES = {"div", "table", "ul", "ol", "list", "dl", "dt", "dd", "caption", "header", "footer", "article", "address"}

@@ -21,7 +21,7 @@ class Segment(list[str]):
 class Message:
     def __init__(self, source: str) -> None:
         source = source[source.index("MSH") :]
-        separator, self.component, self.repetition, self.escape, self.subcomponent = source[3:8]
+        separator, self.component, self.repetition, self.escape, self.subcomponent = list(source[3:8])
         self.escapes = dict(zip("FSRET", source[3:8], strict=True))
         self.segments: list[Segment] = []
         for line in filter(str.strip, SEGMENT_END.split(source)):
