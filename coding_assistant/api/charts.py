@@ -13,7 +13,7 @@ from rest_framework.views import APIView
 
 from coding_assistant.accounts.access import CODING_ROLES, allow
 from coding_assistant.api.access import caller
-from coding_assistant.api.serializers import ChartOut, ChartSummary, DecisionOut, NewChart, NewDecision
+from coding_assistant.api.serializers import ChartOut, ChartSummary, DecisionOut, Finalising, NewChart, NewDecision
 from coding_assistant.charts import actions
 from coding_assistant.charts.models import Chart
 from coding_assistant.intake.documents import read_submission
@@ -46,7 +46,7 @@ class Charts(ListAPIView):
 @allow(CODING_ROLES)
 class OneChart(APIView):
     def get(self, request: Request, chart_id: int) -> Response:
-        charts = Chart.objects.select_related("run", "created_by").prefetch_related("decisions__user")
+        charts = Chart.objects.select_related("run", "created_by")
         chart = get_object_or_404(charts, pk=chart_id)
         return Response(ChartOut(chart, context={"chart": chart}).data)
 
@@ -56,8 +56,16 @@ class Decisions(APIView):
     def post(self, request: Request, chart_id: int) -> Response:
         chart = get_object_or_404(Chart.objects.select_related("run"), pk=chart_id)
         given = {name: value for name, value in _body(request, NewDecision).items() if value is not None}
-        decision = actions.decide(user=caller(request), chart=chart, **given)
+        decision = actions.decide(user=caller(request), sheet=chart.sheet, **given)
         return Response(DecisionOut(decision, context={"chart": chart}).data, 201)
+
+
+@allow(CODING_ROLES)
+class Finalize(APIView):
+    def post(self, request: Request, chart_id: int) -> Response:
+        chart = get_object_or_404(Chart.objects.select_related("run"), pk=chart_id)
+        actions.finalise(user=caller(request), sheet=chart.sheet, **_body(request, Finalising))
+        return Response(ChartOut(chart, context={"chart": chart}).data)
 
 
 @allow(CODING_ROLES)

@@ -5,7 +5,7 @@ from typing import Any
 from rest_framework import serializers
 
 from classifiers.results import Policy
-from coding_assistant.charts.models import Chart, Decision, Suggestion
+from coding_assistant.charts.models import Chart, Decision, PresentOnAdmission, Suggestion
 from coding_assistant.charts.models.charts import POLICY_CHOICES
 from coding_assistant.charts.workbench import quoted
 
@@ -44,7 +44,17 @@ class NewDecision(serializers.Serializer):
     code = serializers.CharField(max_length=20)
     action = serializers.ChoiceField(Decision.Action.values)
     evidence = Spans(required=False, allow_null=True, max_length=1000)
-    poa = serializers.ChoiceField(Decision.PresentOnAdmission.values, required=False, allow_blank=True, allow_null=True)
+    poa = serializers.ChoiceField(PresentOnAdmission.values, required=False, allow_blank=True, allow_null=True)
+    reason = serializers.ChoiceField(Decision.Reason.values, required=False, allow_blank=True, allow_null=True)
+    performed_on = serializers.DateField(required=False, allow_null=True)
+    revision = serializers.IntegerField(source="seen", required=False, allow_null=True, min_value=0)
+
+
+class Finalising(serializers.Serializer):
+    principal = serializers.CharField(max_length=20, required=False)
+    admitting = serializers.CharField(max_length=20, required=False)
+    override_reason = serializers.CharField(max_length=2000, required=False)
+    revision = serializers.IntegerField(source="seen", required=False, min_value=0)
 
 
 class Quotes(serializers.ListField):
@@ -69,7 +79,7 @@ class DecisionOut(serializers.ModelSerializer):
     class Meta:
         model = Decision
         fields = [
-            *("id", "code", "title", "action", "poa", "evidence", "user", "created_at"),
+            *("id", "code", "title", "action", "reason", "poa", "evidence", "user", "created_at"),
             *("rank", "score", "recommended", "model_version", "code_release"),
         ]
 
@@ -90,7 +100,7 @@ class ChartOut(ChartSummary):
     principal = serializers.SerializerMethodField()
     diagnoses = serializers.SerializerMethodField()
     procedures = serializers.SerializerMethodField()
-    decisions = DecisionOut(many=True)
+    decisions = DecisionOut(many=True, source="sheet.decisions")
 
     class Meta(ChartSummary.Meta):
         fields = [

@@ -44,7 +44,7 @@ def perform(run_id: int) -> None:
 
 def _suggest(run: Run) -> None:
     chart = run.chart
-    engine = engine_for(chart.discharge_date)
+    engine = engine_for(chart.discharge_date, chart.code_set)
     coding = engine.suggest(chart.text, policy=Policy(chart.policy), discharge_date=chart.discharge_date)
     with transaction.atomic():
         if _finish(
@@ -55,7 +55,9 @@ def _suggest(run: Run) -> None:
             principal=coding.principal or "",
         ):
             Suggestion.objects.bulk_create(_rows(run, coding))
-            _waiting_chart(run).update(status=Chart.Status.READY, run=run)
+            # A slow run must not replace a later one, which has read more documents.
+            Chart.objects.filter(pk=chart.pk).exclude(run__gt=run.pk).update(run=run)
+            _waiting_chart(run).update(status=Chart.Status.READY)
 
 
 @transaction.atomic

@@ -62,7 +62,7 @@ class Group(NamedTuple):
 class Workbench:
     def __init__(self, chart: Chart) -> None:
         self.chart = chart
-        self.history = list(chart.decisions.select_related("user"))
+        self.history = list(chart.sheet.decisions.select_related("user"))
         self.decisions = in_force(self.history)
         self.suggestions = {found.code: found for found in chart.run.suggestions.all()} if chart.run else {}
 

@@ -69,7 +69,7 @@ def sent(monkeypatch):
 @pytest.fixture
 def scripted_engine(monkeypatch):
     engine = ScriptedEngine()
-    monkeypatch.setattr(runs, "engine_for", lambda on: engine)
+    monkeypatch.setattr(runs, "engine_for", lambda *_: engine)
     return engine
 
 

@@ -1,5 +1,23 @@
 from coding_assistant.charts.models.charts import Chart, Document
 from coding_assistant.charts.models.decisions import Decision
-from coding_assistant.charts.models.suggestions import Run, Suggestion
+from coding_assistant.charts.models.events import Event
+from coding_assistant.charts.models.finalisations import FinalCode, Finalisation
+from coding_assistant.charts.models.queries import Query
+from coding_assistant.charts.models.sheets import Entry, PresentOnAdmission, Sheet
+from coding_assistant.charts.models.suggestions import Reading, Run, Suggestion
 
-__all__ = ["Chart", "Decision", "Document", "Run", "Suggestion"]
+__all__ = [
+    "Chart",
+    "Decision",
+    "Document",
+    "Entry",
+    "Event",
+    "FinalCode",
+    "Finalisation",
+    "PresentOnAdmission",
+    "Query",
+    "Reading",
+    "Run",
+    "Sheet",
+    "Suggestion",
+]

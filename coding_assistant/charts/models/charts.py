@@ -1,15 +1,63 @@
 from functools import cached_property
+from typing import TYPE_CHECKING, Self
 
 from django.conf import settings
+from django.core.validators import MaxValueValidator
 from django.db import models
+from django.db.models.functions import Cast, Coalesce
 from django.urls import reverse
 
 from classifiers.results import Policy
+from classifiers.terminology import CodeSet
 from coding_assistant.append_only import AppendOnly
 from coding_assistant.intake.documents import MAX_NAME_LENGTH, Source
+from coding_assistant.registry.serving import code_set_for
+
+if TYPE_CHECKING:
+    from coding_assistant.charts.models.sheets import Sheet
 
 POLICY_CHOICES = [(policy.value, policy.value.capitalize()) for policy in Policy]
 DOCUMENT_SEPARATOR = "\n\n"
+MAX_AGE = 124
+STAY_FIELDS = (
+    *("account_number", "patient_reference", "age", "sex"),
+    *("admission_date", "discharge_date", "disposition", "policy", "code_set"),
+)
+DISPOSITIONS = {
+    "01": "Home",
+    "02": "Another acute hospital",
+    "03": "Skilled nursing facility",
+    "04": "Custodial or supportive care",
+    "05": "Cancer centre or children's hospital",
+    "06": "Home health care",
+    "07": "Left against medical advice",
+    "20": "Died",
+    "21": "Court or law enforcement",
+    "30": "Still a patient",
+    "43": "Federal health care facility",
+    "50": "Hospice, at home",
+    "51": "Hospice, in a facility",
+    "61": "Swing bed",
+    "62": "Inpatient rehabilitation",
+    "63": "Long-term care hospital",
+    "64": "Medicaid-only nursing facility",
+    "65": "Psychiatric hospital or unit",
+    "66": "Critical access hospital",
+    "69": "Disaster alternative care site",
+    "70": "Another kind of institution",
+}
+"""The UB-04's patient discharge statuses."""
+DISPOSITION_CHOICES = [(code, f"{code} {meaning}") for code, meaning in DISPOSITIONS.items()]
+
+
+class ChartQuerySet(models.QuerySet["Chart"]):
+    def workload(self) -> Self:
+        """What coders work on: no exercise, imported history or duplicate."""
+        return self.filter(purpose__in=[Chart.Purpose.REAL, Chart.Purpose.SAMPLE], duplicate_of=None)
+
+    def oldest_first(self) -> Self:
+        """By discharge date; a chart without one counts from the day it arrived."""
+        return self.order_by(Coalesce("discharge_date", Cast("created_at", models.DateField())), "id")
 
 
 class Chart(models.Model):
@@ -22,17 +70,49 @@ class Chart(models.Model):
         QUEUED = "queued"
         READY = "ready"
         FAILED = "failed"
+        HELD = "held", "On hold"
+        RETURNED = "returned"
+        FINAL = "final"
+
+    class Purpose(models.TextChoices):
+        REAL = "real"
+        SAMPLE = "sample"
+        PRACTICE = "practice"
+        HISTORY = "history", "Imported history"
+
+    class Sex(models.TextChoices):
+        FEMALE = "F"
+        MALE = "M"
+        UNKNOWN = "U", "Other or unknown"
 
     title = models.CharField(max_length=MAX_NAME_LENGTH)
     status = models.CharField(max_length=20, choices=Status, default=Status.QUEUED)
-    policy = models.CharField(max_length=20, choices=POLICY_CHOICES, default=Policy.INPATIENT.value)
+    status_reason = models.TextField(blank=True, help_text="Why it is on hold, or was returned.")
+    purpose = models.CharField(max_length=20, choices=Purpose, default=Purpose.REAL)
+    duplicate_of = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="duplicates")
+    suggestions_withheld = models.BooleanField(default=False)
+    assigned_to = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="charts")
+
+    account_number = models.CharField(max_length=100, blank=True, db_index=True)
+    patient_reference = models.CharField(max_length=100, blank=True, db_index=True)
+    age = models.PositiveSmallIntegerField(null=True, blank=True, validators=[MaxValueValidator(MAX_AGE)])
+    sex = models.CharField(max_length=1, choices=Sex, blank=True)
+    admission_date = models.DateField(null=True, blank=True)
     discharge_date = models.DateField(null=True, blank=True)
-    is_sample = models.BooleanField(default=False)
+    disposition = models.CharField(max_length=2, choices=DISPOSITION_CHOICES, blank=True)
+    policy = models.CharField("coding rules", max_length=20, choices=POLICY_CHOICES, default=Policy.INPATIENT.value)
+    code_set = models.CharField(max_length=100, default="icd10cm")
+
     run = models.ForeignKey(
         "charts.Run", models.SET_NULL, null=True, related_name="+", help_text="The run whose suggestions are shown."
     )
+    finalisation = models.OneToOneField(
+        "charts.Finalisation", models.SET_NULL, null=True, related_name="+", help_text="The coders', while it is final."
+    )
     created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
+
+    objects = ChartQuerySet.as_manager()
 
     class Meta:
         indexes = [models.Index(fields=["status", "id"])]
@@ -41,13 +121,34 @@ class Chart(models.Model):
         return reverse("charts:chart", args=[self.pk])
 
     @cached_property
+    def sheet(self) -> "Sheet":
+        """The coders' sheet."""
+        sheet, _ = self.sheets.get_or_create(kind="coder")
+        return sheet
+
+    @property
+    def release(self) -> CodeSet:
+        """Its code set as it stood on the discharge date."""
+        return code_set_for(self.discharge_date, self.code_set)
+
+    @property
+    def is_sample(self) -> bool:
+        return self.purpose == self.Purpose.SAMPLE
+
+    @cached_property
     def text(self) -> str:
         return DOCUMENT_SEPARATOR.join(document.text for document in self.documents.all())
 
     @property
     def failure(self) -> str:
-        """Why the last run failed."""
-        return self.runs.latest("id").error if self.status == self.Status.FAILED else ""
+        """Why the last run failed, if it did."""
+        return self.runs.order_by("id").values_list("error", flat=True).last() or ""
+
+    def working_status(self) -> str:
+        """Its status when it is neither held, returned nor final."""
+        if self.run_id or not self.runs.exists():
+            return self.Status.READY
+        return self.Status.FAILED if self.failure else self.Status.QUEUED
 
 
 class Document(AppendOnly):

@@ -2,7 +2,7 @@ from django.conf import settings
 from django.db import models
 
 from coding_assistant.append_only import AppendOnly
-from coding_assistant.charts.models.charts import Chart
+from coding_assistant.charts.models.sheets import PresentOnAdmission, Sheet
 from coding_assistant.charts.models.suggestions import Run
 
 
@@ -15,17 +15,18 @@ class Decision(AppendOnly):
         ADD = "add", "Added"
         UNDO = "undo", "Undone"
 
-    class PresentOnAdmission(models.TextChoices):
-        YES = "Y"
-        NO = "N"
-        UNDOCUMENTED = "U"
-        UNDETERMINED = "W"
-        EXEMPT = "1"
+    class Reason(models.TextChoices):
+        WRONG_CODE = "wrong_code", "Wrong code"
+        NOT_THIS_PATIENT = "not_this_patient", "Not this patient"
+        DENIED = "denied", "Denied"
+        NOT_REPORTABLE = "not_reportable", "True but not reportable"
 
-    chart = models.ForeignKey(Chart, models.CASCADE, related_name="decisions")
+    sheet = models.ForeignKey(Sheet, models.CASCADE, related_name="decisions")
+    revision = models.PositiveIntegerField(default=0, help_text="The sheet's, after this change.")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="decisions")
     created_at = models.DateTimeField(auto_now_add=True)
     action = models.CharField(max_length=20, choices=Action)
+    reason = models.CharField(max_length=20, choices=Reason, blank=True, help_text="Why it was rejected.")
     code = models.CharField(max_length=20)
     title = models.TextField()
     is_procedure = models.BooleanField()

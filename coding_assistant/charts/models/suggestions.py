@@ -46,3 +46,13 @@ class Suggestion(AppendOnly):
     class Meta:
         ordering = ["is_procedure", "rank"]
         indexes = [models.Index(fields=["run", "code"])]
+
+
+class Reading(AppendOnly):
+    """A run's reading aid. Offsets are in the chart's text."""
+
+    run = models.OneToOneField(Run, models.CASCADE, primary_key=True, related_name="reading")
+    sections = models.JSONField(default=list, help_text="[start, heading] pairs.")
+    findings = models.JSONField(default=list, help_text="[start, end, kind, context] rows.")
+    facts = models.JSONField(default=list, help_text="[label, value, start, end] rows.")
+    chapters = models.JSONField(default=list, help_text="[name, title, chance] rows, likeliest first.")

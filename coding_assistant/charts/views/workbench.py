@@ -69,7 +69,7 @@ def decide(request: SignedInRequest, chart_id: int) -> HttpResponse:
     if not form.is_valid():
         return refusal("A decision needs a code and an action.")
     try:
-        decision = actions.decide(user=request.user, chart=chart, **form.cleaned_data)
+        decision = actions.decide(user=request.user, sheet=chart.sheet, **form.cleaned_data)
     except InputError as error:
         return refusal(str(error))
     bench = Workbench(chart)
@@ -89,6 +89,6 @@ def search_codes(request: SignedInRequest, chart_id: int) -> HttpResponse:
         "chart": chart,
         "query": query,
         "results": [(code, code_set.assignable(code.code, day, procedures)) for code in found],
-        "assigned": {code for code, decision in in_force(chart.decisions.all()).items() if decision.assigns},
+        "assigned": {code for code, decision in in_force(chart.sheet.decisions.all()).items() if decision.assigns},
     }
     return render(request, "charts/_search_results.html", context)

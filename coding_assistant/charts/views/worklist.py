@@ -6,8 +6,7 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from coding_assistant.accounts.access import CODING_ROLES, SignedInRequest, allow
-from coding_assistant.charts.models import Chart, Decision, Suggestion
-from coding_assistant.charts.workbench import in_force
+from coding_assistant.charts.models import Chart, Suggestion
 
 PAGE_SIZE = 50
 
@@ -18,7 +17,7 @@ def chart_list(request: SignedInRequest) -> HttpResponse:
     status = request.GET.get("status", "")
     charts = Chart.objects.filter(status=status) if status in Chart.Status.values else Chart.objects.all()
     charts = charts.select_related("created_by", "run").prefetch_related(
-        Prefetch("decisions", Decision.objects.only("chart", "code", "action")),
+        "sheets__decisions",
         Prefetch("run__suggestions", Suggestion.objects.filter(recommended=True).only("run", "code", "title")),
     )
     page = Paginator(charts.order_by("-id"), PAGE_SIZE).get_page(request.GET.get("page"))
@@ -34,7 +33,7 @@ def chart_list(request: SignedInRequest) -> HttpResponse:
 
 
 def _summary(chart: Chart) -> dict[str, object]:
-    decisions = in_force(chart.decisions.all())
+    decisions = next(sheet for sheet in chart.sheets.all() if sheet.is_coders).in_force()
     recommended = {found.code: found for found in chart.run.suggestions.all()} if chart.run else {}
     return {
         "chart": chart,

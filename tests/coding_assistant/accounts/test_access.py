@@ -50,7 +50,7 @@ def test_a_decision_needs_the_csrf_token(coder, chart):
     client = Client(enforce_csrf_checks=True)
     client.force_login(coder)
     assert client.post(f"/charts/{chart.pk}/decisions/", {"code": "M10.9", "action": "accept"}).status_code == 403
-    assert not chart.decisions.exists()
+    assert not chart.sheet.decisions.exists()
 
 
 def test_a_session_does_not_open_the_api(web):

@@ -12,7 +12,7 @@ def assigned(chart):
 
 
 def test_a_decision_records_what_the_coder_was_shown(coder, chart):
-    decide(user=coder, chart=chart, code="e039", action="accept")
+    decide(user=coder, sheet=chart.sheet, code="e039", action="accept")
     stored = Decision.objects.get()
     assert (stored.user, stored.code, stored.rank, stored.score, stored.recommended) == (coder, "E03.9", 2, 0.8, True)
     assert [chart.text[start:end] for start, end in stored.evidence] == ["Hypothyroidism"]
@@ -23,16 +23,16 @@ def test_a_decision_records_what_the_coder_was_shown(coder, chart):
     ("typed", "code", "is_procedure"), [("s72141a", "S72.141A", False), ("027034z", "027034Z", True)]
 )
 def test_an_added_code_is_spelled_properly_and_has_no_rank(coder, chart, typed, code, is_procedure):
-    added = decide(user=coder, chart=chart, code=typed, action="add", evidence=[(0, 9)])
+    added = decide(user=coder, sheet=chart.sheet, code=typed, action="add", evidence=[(0, 9)])
     assert (added.code, added.is_procedure, added.rank, added.evidence) == (code, is_procedure, None, [[0, 9]])
     assert added.title
 
 
 def test_undo_is_one_more_row(coder, chart):
     for action, expected in [("accept", ["M10.9"]), ("undo", []), ("reject", []), ("accept", ["M10.9"])]:
-        decide(user=coder, chart=chart, code="M10.9", action=action)
+        decide(user=coder, sheet=chart.sheet, code="M10.9", action=action)
         assert assigned(chart) == expected
-    assert [decision.action for decision in chart.decisions.all()] == ["accept", "undo", "reject", "accept"]
+    assert [decision.action for decision in chart.sheet.decisions.all()] == ["accept", "undo", "reject", "accept"]
 
 
 @pytest.mark.parametrize(
@@ -47,17 +47,17 @@ def test_undo_is_one_more_row(coder, chart):
 )
 def test_a_bad_decision_is_refused(coder, chart, given, message):
     with pytest.raises(InputError, match=message):
-        decide(user=coder, chart=chart, **{"code": "M10.9", "action": "accept"} | given)
+        decide(user=coder, sheet=chart.sheet, **{"code": "M10.9", "action": "accept"} | given)
     assert not Decision.objects.exists()
 
 
 def test_decisions_cannot_be_changed_but_go_with_their_chart(coder, chart):
-    decision = decide(user=coder, chart=chart, code="M10.9", action="accept")
+    decision = decide(user=coder, sheet=chart.sheet, code="M10.9", action="accept")
     for change in (
         decision.save,
         decision.delete,
-        chart.decisions.all().delete,
-        lambda: chart.decisions.update(code="I10"),
+        chart.sheet.decisions.all().delete,
+        lambda: chart.sheet.decisions.update(code="I10"),
     ):
         with pytest.raises(AppendOnlyError):
             change()
@@ -69,14 +69,14 @@ def test_two_people_on_one_chart_lose_nothing(web, client_for, make_user, chart)
     url = f"/charts/{chart.pk}/decisions/"
     web.post(url, {"code": "M10.9", "action": "accept"})
     client_for(make_user("supervisor")).post(url, {"code": "E03.9", "action": "reject"})
-    assert [(d.user.username, d.action) for d in chart.decisions.all()] == [
+    assert [(d.user.username, d.action) for d in chart.sheet.decisions.all()] == [
         ("casey", "accept"),
         ("supervisor", "reject"),
     ]
 
 
 def test_a_code_added_before_the_suggestions_arrive_is_kept(coder, queued_chart, work):
-    decide(user=coder, chart=queued_chart, code="M10.9", action="add")
+    decide(user=coder, sheet=queued_chart.sheet, code="M10.9", action="add")
     work()
     queued_chart.refresh_from_db()
     assert Workbench(queued_chart).row("M10.9").state == "assigned"

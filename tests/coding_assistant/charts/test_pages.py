@@ -71,12 +71,12 @@ def test_search_offers_only_complete_codes_for_adding(web, chart):
 def test_the_list_shows_progress_filters_by_status_and_takes_few_queries(
     web, coder, chart, work, django_assert_max_num_queries
 ):
-    decide(user=coder, chart=chart, code="M10.9", action="accept")
+    decide(user=coder, sheet=chart.sheet, code="M10.9", action="accept")
     for _ in range(10):
         create_chart(user=coder, document=Incoming("Note", Source.TEXT, "Gout"))
     work()
     Chart.objects.exclude(pk=chart.pk).update(status="failed")
-    with django_assert_max_num_queries(7):
+    with django_assert_max_num_queries(8):
         assert len(web.get("/").context["rows"]) == 11
     (row,) = web.get("/?status=ready").context["rows"]
     assert (row["principal"].code, row["assigned"], row["left_to_review"]) == ("M10.9", 1, 2)

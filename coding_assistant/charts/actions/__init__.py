@@ -1,0 +1,45 @@
+"""Every change that a person makes to a chart. Pages and the API both come here; refusals are InputErrors.
+
+An action on codes takes a sheet: `chart.sheet` is the coders', and `open_sheet` makes an auditor's or a learner's.
+`seen` is the sheet's revision that the person was looking at. With it, a change that would overwrite a later one
+raises ConflictError.
+"""
+
+from coding_assistant.charts.actions.changes import ConflictError
+from coding_assistant.charts.actions.decisions import accept_recommended, decide, swap
+from coding_assistant.charts.actions.finishing import BlockedError, finalise, override, reopen, return_chart
+from coding_assistant.charts.actions.queries import answer_query, ask_physician
+from coding_assistant.charts.actions.sequencing import move, set_admitting, set_poa, set_principal, set_procedure_date
+from coding_assistant.charts.actions.sheets import open_sheet, record_time
+from coding_assistant.charts.actions.stays import add_document, create_chart, retry_chart, update_stay
+from coding_assistant.charts.actions.workflow import assign, claim, claim_next, hold, resume
+
+__all__ = [
+    "BlockedError",
+    "ConflictError",
+    "accept_recommended",
+    "add_document",
+    "answer_query",
+    "ask_physician",
+    "assign",
+    "claim",
+    "claim_next",
+    "create_chart",
+    "decide",
+    "finalise",
+    "hold",
+    "move",
+    "open_sheet",
+    "override",
+    "record_time",
+    "reopen",
+    "resume",
+    "retry_chart",
+    "return_chart",
+    "set_admitting",
+    "set_poa",
+    "set_principal",
+    "set_procedure_date",
+    "swap",
+    "update_stay",
+]

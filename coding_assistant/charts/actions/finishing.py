@@ -1,0 +1,114 @@
+"""Finalising a sheet, and opening it again."""
+
+from django.db import transaction
+
+from classifiers.errors import InputError
+from classifiers.guidelines.edits import Edit, Force
+from coding_assistant.accounts.models import User
+from coding_assistant.charts.actions.changes import changing, lock, note, refuse_if_changed, required, save
+from coding_assistant.charts.actions.sequencing import set_admitting, set_principal
+from coding_assistant.charts.models import Chart, Event, FinalCode, Finalisation, Sheet
+from coding_assistant.charts.models.charts import STAY_FIELDS
+from coding_assistant.charts.review import Review
+
+
+class BlockedError(InputError):
+    def __init__(self, edits: list[Edit]) -> None:
+        super().__init__(" ".join(["Not finalised.", *(edit.message for edit in edits)]))
+        self.edits = edits
+
+
+def override(*, user: User, sheet: Sheet, key: str, reason: str, seen: int | None = None) -> None:
+    reason = required(reason, "Give the reason why both codes apply.")
+    with changing(user, sheet, seen):
+        edit = next((edit for edit in Review(sheet).edits if edit.key == key), None)
+        if edit is None or edit.force != Force.OVERRIDABLE:
+            raise InputError("That edit is gone, or is not one that can be overridden.")
+        sheet.overrides[key] = reason
+        note(user, sheet, Event.Kind.OVERRIDDEN, reason, " ".join(edit.codes))
+
+
+@transaction.atomic
+def finalise(
+    *,
+    user: User,
+    sheet: Sheet,
+    principal: str = "",
+    admitting: str = "",
+    override_reason: str = "",
+    seen: int | None = None,
+) -> Finalisation:
+    """Signs the sheet off, or raises BlockedError and changes nothing. `override_reason` covers each open Excludes1."""
+    lock(sheet)
+    refuse_if_changed(user, sheet, seen)
+    if principal:
+        set_principal(user=user, sheet=sheet, code=principal)
+    if admitting:
+        set_admitting(user=user, sheet=sheet, code=admitting)
+    for edit in Review(sheet).obstacles if override_reason else []:
+        if edit.force == Force.OVERRIDABLE:
+            override(user=user, sheet=sheet, key=edit.key, reason=override_reason)
+    with changing(user, sheet):
+        chart, review = sheet.chart, Review(sheet)
+        if sheet.is_coders and chart.status == Chart.Status.HELD:
+            raise InputError("The chart is on hold. Record the answer, or take it off hold, before you finalise it.")
+        if review.obstacles:
+            raise BlockedError(review.obstacles)
+        sheet.finalisation = _snapshot(user, sheet, review)
+        note(user, sheet, Event.Kind.FINALISED, f"MS-DRG {review.drg.number:03}" if review.drg else "")
+        if sheet.is_coders:
+            save(chart, status=Chart.Status.FINAL, status_reason="", finalisation=sheet.finalisation)
+        return sheet.finalisation
+
+
+def _snapshot(user: User, sheet: Sheet, review: Review) -> Finalisation:
+    chart, drg = sheet.chart, review.drg
+    stay = {name: getattr(chart, name) for name in STAY_FIELDS}
+    finalisation = Finalisation.objects.create(
+        chart=chart,
+        sheet=sheet,
+        user=user,
+        principal=sheet.principal,
+        admitting=sheet.admitting,
+        **({"drg": drg.number, "drg_title": drg.title, "drg_version": drg.version} if drg else {}),
+        code_release=chart.release.release,
+        run_id=chart.run_id,
+        overrides=[
+            {"key": edit.key, "codes": edit.codes, "message": edit.message, "reason": sheet.overrides[edit.key]}
+            for edit in review.edits
+            if edit.key in sheet.overrides
+        ],
+        stay={name: str(value) if value and name.endswith("_date") else value for name, value in stay.items()},
+        active_seconds=sheet.active_seconds,
+    )
+    severities = drg.severities if drg else {}
+    FinalCode.objects.bulk_create(
+        FinalCode(
+            finalisation=finalisation, severity=severities.get(entry.code, ""), **entry.values() | {"position": place}
+        )
+        for entries in (review.diagnoses, review.procedures)
+        for place, entry in enumerate(entries, 1)
+    )
+    return finalisation
+
+
+def reopen(*, user: User, sheet: Sheet, reason: str) -> None:
+    _open_again(user, sheet, required(reason, "Give the reason for reopening."), Event.Kind.REOPENED)
+
+
+def return_chart(*, user: User, chart: Chart, reason: str) -> None:
+    """Reopens a final chart, and puts it first on its coder's worklist."""
+    _open_again(user, chart.sheet, required(reason, "Say why the chart goes back to its coder."), Event.Kind.RETURNED)
+
+
+@transaction.atomic
+def _open_again(user: User, sheet: Sheet, reason: str, kind: Event.Kind) -> None:
+    lock(sheet)
+    if not sheet.is_final:
+        raise InputError("The chart is not final, so it is open already.")
+    save(sheet, finalisation=None, revision=sheet.revision + 1)
+    note(user, sheet, kind, reason)
+    if sheet.is_coders and kind == Event.Kind.RETURNED:
+        save(sheet.chart, finalisation=None, status=Chart.Status.RETURNED, status_reason=reason)
+    elif sheet.is_coders:
+        save(sheet.chart, finalisation=None, status=sheet.chart.working_status())

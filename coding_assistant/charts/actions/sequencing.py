@@ -1,0 +1,79 @@
+"""What a claim says about its codes: which comes first, and each one's flag or date."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from classifiers.errors import InputError
+from classifiers.terminology.codes import bare
+from coding_assistant.accounts.models import User
+from coding_assistant.charts.actions.changes import changing, note
+from coding_assistant.charts.actions.decisions import describe
+from coding_assistant.charts.models import Entry, Event, PresentOnAdmission, Sheet
+
+
+def set_principal(*, user: User, sheet: Sheet, code: str, seen: int | None = None) -> None:
+    with changing(user, sheet, seen):
+        entry = _entry(sheet, code, is_procedure=False)
+        if entry.code != sheet.principal:
+            sheet.principal = entry.code
+            _place(sheet, entry, 0)
+            note(user, sheet, Event.Kind.PRINCIPAL, code=entry.code)
+
+
+def set_admitting(*, user: User, sheet: Sheet, code: str, seen: int | None = None) -> None:
+    """An empty code clears it."""
+    with changing(user, sheet, seen):
+        found = describe(sheet, code, procedure=False) if code else None
+        if found and found.is_procedure:
+            raise InputError(f"{found.code} is a procedure, so it cannot be the admitting diagnosis.")
+        sheet.admitting = found.code if found else ""
+        note(user, sheet, Event.Kind.ADMITTING, "" if found else "cleared", sheet.admitting)
+
+
+def move(*, user: User, sheet: Sheet, code: str, by: int, seen: int | None = None) -> None:
+    """Up if `by` is negative, as far as there is room. The principal diagnosis stays first."""
+    with changing(user, sheet, seen):
+        entry = _entry(sheet, code)
+        if entry.code == sheet.principal:
+            raise InputError("The principal diagnosis comes first. Make another code principal instead.")
+        codes = [other.code for other in sheet.entries.filter(is_procedure=entry.is_procedure)]
+        now = codes.index(entry.code)
+        place = min(max(now + by, int(sheet.principal in codes)), len(codes) - 1)
+        if place != now:
+            _place(sheet, entry, place)
+            note(user, sheet, Event.Kind.MOVED, f"to place {place + 1}", entry.code)
+
+
+def set_poa(*, user: User, sheet: Sheet, codes: Sequence[str], poa: str, seen: int | None = None) -> None:
+    if poa not in ("", *PresentOnAdmission.values):
+        raise InputError(f"Present on admission must be one of {', '.join(PresentOnAdmission.values)}.")
+    with changing(user, sheet, seen):
+        for code in codes:
+            entry = _entry(sheet, code, is_procedure=False)
+            entry.poa = poa
+            entry.save(update_fields=["poa"])
+            note(user, sheet, Event.Kind.POA, poa or "cleared", entry.code)
+
+
+def set_procedure_date(*, user: User, sheet: Sheet, code: str, day: date | None, seen: int | None = None) -> None:
+    with changing(user, sheet, seen):
+        entry = _entry(sheet, code, is_procedure=True)
+        entry.performed_on = day
+        entry.save(update_fields=["performed_on"])
+        note(user, sheet, Event.Kind.DATED, str(day or "cleared"), entry.code)
+
+
+def _entry(sheet: Sheet, code: str, is_procedure: bool | None = None) -> Entry:
+    for entry in sorted(sheet.entries.all(), key=lambda entry: entry.code != code):
+        if bare(entry.code) == bare(code) and is_procedure in (None, entry.is_procedure):
+            return entry
+    kind = {None: "codes", False: "diagnoses", True: "procedures"}[is_procedure]
+    raise InputError(f"{code.upper()} is not among the assigned {kind}. Accept or add it first.")
+
+
+def _place(sheet: Sheet, entry: Entry, place: int) -> None:
+    entries = list(sheet.entries.filter(is_procedure=entry.is_procedure).exclude(pk=entry.pk))
+    entries.insert(place, entry)
+    for position, each in enumerate(entries, 1):
+        each.position = position
+    Entry.objects.bulk_update(entries, ["position"])

@@ -1,0 +1,58 @@
+"""Who has a chart, and whether it is waiting for something."""
+
+from django.db import transaction
+
+from classifiers.errors import InputError
+from coding_assistant.accounts.access import CODING_ROLES
+from coding_assistant.accounts.models import User
+from coding_assistant.charts.actions.changes import ConflictError, changing, lock, note, required, save
+from coding_assistant.charts.models import Chart, Event
+
+
+@transaction.atomic
+def assign(*, user: User, chart: Chart, to: User | None) -> None:
+    """Gives the chart to a coder, whoever has it now; None puts it back among the unassigned."""
+    if to and not (to.is_active and to.role in CODING_ROLES):
+        raise InputError(f"{to.username} cannot be given charts.")
+    lock(chart.sheet)
+    if chart.assigned_to_id != (to.pk if to else None):
+        save(chart, assigned_to=to)
+        note(user, chart.sheet, Event.Kind.ASSIGNED, f"to {to.username if to else 'nobody'}")
+
+
+@transaction.atomic
+def claim(*, user: User, chart: Chart) -> None:
+    lock(chart.sheet)
+    if chart.assigned_to and chart.assigned_to != user:
+        raise ConflictError(f"{chart.assigned_to.username} has this chart already.")
+    assign(user=user, chart=chart, to=user)
+
+
+def claim_next(*, user: User, after: int | None = None) -> Chart | None:
+    """The user's returned charts come first, then their others, then the unassigned: each by oldest discharge."""
+    waiting = Chart.objects.workload().exclude(pk=after or 0).oldest_first()
+    mine = waiting.filter(assigned_to=user)
+    if chart := mine.filter(status=Chart.Status.RETURNED).first() or mine.filter(status=Chart.Status.READY).first():
+        return chart
+    while chart := waiting.filter(assigned_to=None, status__in=[Chart.Status.READY, Chart.Status.RETURNED]).first():
+        try:
+            claim(user=user, chart=chart)
+        except ConflictError:
+            continue
+        return chart
+    return None
+
+
+def hold(*, user: User, chart: Chart, reason: str) -> None:
+    reason = required(reason, "Say what the chart is waiting for.")
+    with changing(user, chart.sheet):
+        save(chart, status=Chart.Status.HELD, status_reason=reason)
+        note(user, chart.sheet, Event.Kind.HELD, reason)
+
+
+def resume(*, user: User, chart: Chart) -> None:
+    with changing(user, chart.sheet):
+        if chart.status != Chart.Status.HELD:
+            raise InputError("The chart is not on hold.")
+        save(chart, status=chart.working_status(), status_reason="")
+        note(user, chart.sheet, Event.Kind.RESUMED)

@@ -1,0 +1,105 @@
+from typing import TYPE_CHECKING, Any
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+
+from coding_assistant.accounts.access import CODING_ROLES
+from coding_assistant.accounts.models import Role, User
+from coding_assistant.charts.models.charts import Chart
+
+if TYPE_CHECKING:
+    from coding_assistant.charts.models.decisions import Decision
+
+
+class PresentOnAdmission(models.TextChoices):
+    YES = "Y", "Yes"
+    NO = "N", "No"
+    UNDOCUMENTED = "U", "Not documented"
+    UNDETERMINED = "W", "Clinically undetermined"
+    EXEMPT = "1", "Exempt"
+
+
+class Sheet(models.Model):
+    """One set of codes for a chart. Its coders share one; an auditor or a learner has another, of their own."""
+
+    class Kind(models.TextChoices):
+        CODER = "coder"
+        AUDIT = "audit"
+        PRACTICE = "practice"
+
+    chart = models.ForeignKey(Chart, models.CASCADE, related_name="sheets")
+    kind = models.CharField(max_length=20, choices=Kind, default=Kind.CODER)
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="sheets")
+    blind = models.BooleanField(default=False, help_text="Shows neither suggestions nor anyone else's codes.")
+    next_url = models.CharField(max_length=200, blank=True, help_text="Where its owner goes on finishing it.")
+    principal = models.CharField(max_length=20, blank=True)
+    admitting = models.CharField(max_length=20, blank=True, help_text="Often a symptom, so it need not be an entry.")
+    overrides = models.JSONField(default=dict, help_text="The reason given, by the key of the edit.")
+    revision = models.PositiveIntegerField(default=0, help_text="Counts changes, so that a stale page can be told.")
+    active_seconds = models.PositiveIntegerField(default=0)
+    finalisation = models.OneToOneField(
+        "charts.Finalisation", models.SET_NULL, null=True, related_name="+", help_text="Empty while it is open."
+    )
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["chart"], condition=models.Q(kind="coder"), name="one_coders_sheet_a_chart")
+        ]
+
+    def get_absolute_url(self) -> str:
+        return (
+            reverse("charts:chart", args=[self.chart_id]) if self.is_coders else reverse("charts:sheet", args=[self.pk])
+        )
+
+    @property
+    def is_coders(self) -> bool:
+        return self.kind == self.Kind.CODER
+
+    @property
+    def is_final(self) -> bool:
+        return self.finalisation_id is not None
+
+    @property
+    def shows_suggestions(self) -> bool:
+        return not (self.blind or (self.is_coders and self.chart.suggestions_withheld))
+
+    def in_force(self) -> dict[str, "Decision"]:
+        """Each code's newest decision, unless that is an undo."""
+        newest = {decision.code: decision for decision in self.decisions.all()}
+        return {code: decision for code, decision in newest.items() if decision.action != decision.Action.UNDO}
+
+    def may_change(self, user: User) -> bool:
+        return user.role in CODING_ROLES if self.is_coders else user.pk == self.owner_id
+
+    def may_view(self, user: User) -> bool:
+        return self.may_change(user) or user.role in (Role.SUPERVISOR, Role.ADMIN)
+
+
+class Coded(models.Model):
+    """A code with what a claim says about it."""
+
+    code = models.CharField(max_length=20)
+    title = models.TextField()
+    is_procedure = models.BooleanField()
+    position = models.PositiveIntegerField(help_text="Orders the diagnoses, principal first, and the procedures.")
+    poa = models.CharField("present on admission", max_length=1, choices=PresentOnAdmission, blank=True)
+    performed_on = models.DateField(null=True, blank=True)
+    evidence = models.JSONField(default=list, help_text="[start, end] pairs in the chart's text.")
+
+    class Meta:
+        abstract = True
+
+    def values(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in Coded._meta.fields}
+
+
+class Entry(Coded):
+    """A code that is on a sheet now."""
+
+    sheet = models.ForeignKey(Sheet, models.CASCADE, related_name="entries", db_index=False)
+
+    class Meta:
+        ordering = ["is_procedure", "position"]
+        constraints = [models.UniqueConstraint(fields=["sheet", "code"], name="each_code_once_a_sheet")]
