@@ -13,6 +13,8 @@ from classifiers.candidates.terms import Term
 
 MOST_STEMS = 8
 MIN_COVERAGE = 0.7
+FEWEST_TERMS = 50_000
+"""A short code list weighs its words as if it were this long, so that the ranker meets the weights that it knows."""
 MOST_CODES = 6
 """A term that names more codes than this keeps those of its best sources."""
 
@@ -50,7 +52,8 @@ class TermIndex:
             row[: len(stems)] = [numbers.setdefault(stem, len(numbers)) for stem in sorted(stems)]
         frequency = np.bincount(term_stems.ravel(), minlength=len(numbers))
         # Capped, or one rare word would make up most of a long term on its own.
-        weights = np.log((len(base.term_stems) if base else len(targets)) / (frequency + 20.0)).astype(np.float32)
+        total = max(len(base.term_stems) if base else len(targets), FEWEST_TERMS)
+        weights = np.log(total / (frequency + 20.0)).astype(np.float32)
         weights[0] = 0
         if base:
             weights[: len(base.weights)] = base.weights

@@ -64,7 +64,8 @@ def _context(place: Place, units: Units, document: Document) -> Context:
     context = document.context(units.firsts[place.first], stop)
     if (place.gaps or place.pauses) and not context.negated:
         at_end = document.context(units.firsts[place.last], stop)
-        if at_end.negated and not any(at_end.cue in term.stems for _, term in place.matches):
+        denial = at_end.cue if document.language == "en" else "without"
+        if at_end.negated and not any(denial in term.stems for _, term in place.matches):
             return at_end
     return context
 

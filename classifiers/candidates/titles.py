@@ -10,7 +10,11 @@ from classifiers.candidates.terms import SOURCE_OF_KIND, Term, lexicon_terms
 from classifiers.candidates.units import UnitReader
 from classifiers.lexicon.words import Stems
 from classifiers.reading.document import tokens_of
+from classifiers.reading.segmentation import is_han
 from classifiers.terminology import CodeSet
+
+SHORTEST_DISTINCTIVE = (9, 3)
+"""In letters, and in Chinese characters."""
 
 
 def national_terms(code_set: CodeSet) -> Iterator[Term]:
@@ -27,9 +31,11 @@ def national_terms(code_set: CodeSet) -> Iterator[Term]:
         source = SOURCE_OF_KIND[wording.kind]
         yield Term(exact, wording.code, False, source)
         yield Term(meant, wording.code, False, source)
-        if code_set.assignable(wording.code) and frozenset(meant) in lexical:
+        if code_set.assignable(wording.code):
             titled[frozenset(meant)].append(wording.code)
-            yield Term(exact, wording.code, False, Source.LEXICON)
+            # The lexicon is English, so in the list's own language a distinctive title is the usual wording.
+            if frozenset(meant) in lexical or len(wording.text) >= SHORTEST_DISTINCTIVE[is_han(wording.text)]:
+                yield Term(exact, wording.code, False, Source.LEXICON)
     for term in usual:
         yield term._replace(code=_preferred(term.code, titled.get(frozenset(term.stems), [])))
 

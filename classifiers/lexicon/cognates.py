@@ -7,6 +7,8 @@ from classifiers.lexicon.tables import listed, rows
 from classifiers.lexicon.words import Stems, word_tables
 from classifiers.reading.segmentation import segmenter
 
+_SHORTEST_ROOT = 3
+
 
 @cache
 def _endings(language: str) -> list[tuple[str, list[str]]]:
@@ -22,7 +24,7 @@ def anglicised(form: str, language: str) -> list[str]:
     respelled = (
         form.removesuffix(own) + ending
         for own, english in _endings(language)
-        if form.endswith(own)
+        if form.endswith(own, _SHORTEST_ROOT)
         for ending in english
     )
     return [*respelled, form]

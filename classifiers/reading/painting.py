@@ -63,7 +63,8 @@ class Painting:
             return first
         scopes = scopes_of(cue, first, stop, self._keys, self._reach_of(first, stop, sentence), self._rules)
         painted = HISTORICAL if cue.bits == REMOTE and self._still_current(cue, first, stop, sentence) else cue.bits
-        words = " ".join(self._lower[first:stop]).replace(" / ", "/").replace(" ' ", "'").replace(" . ", ".")
+        words = " ".join(self._lower[first:stop]).replace(" / ", "/").replace(" . ", ".")
+        words = words.replace(" '", "'").replace("' ", "'")
         bits, cues, weighty = self.bits, self.cues, painted & _WEIGHTY
         for scope in scopes:
             for index in scope:

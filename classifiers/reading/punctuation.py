@@ -84,5 +84,5 @@ def inline_marker(tokens: Tokens, closer: int, expected: int, rules: Words) -> i
         return None
     if number == 1 and before in ":.,":
         return first
-    set_off = before in ".,;" or starts[first] > ends[first - 1] or is_han(before)
+    set_off = before in ".,;" or starts[first] > ends[first - 1] or is_han(before) or lower[closer] == "、"
     return first if number == expected > 1 and set_off else None

@@ -15,6 +15,8 @@ _PIECE = re.compile(rf"(?P<han>[{HAN}]+)|\d+(?=\.[12]型)|{_OTHER}(?:(?<=\d)\.(?
 _MARKS = {"。": ".", "【": "#", "】": ":"}
 _WORD, _CHARACTER, _UNKNOWN = 10, 11, 16
 """What a cut costs. The cheapest has few words, and few characters left on their own."""
+_SUFFIXES = {"史": 9}
+"""These end a word, and take no part of it: 糖尿病 史 (history of diabetes), not 糖尿 病史 (of glycosuria)."""
 _SAMPLE = 4000
 
 
@@ -40,7 +42,7 @@ class Segmenter:
         costs, starts = [0], [0]
         for end in range(1, len(run) + 1):
             start = best = end - 1
-            least = costs[start] + (_CHARACTER if run[start] in self._words else _UNKNOWN)
+            least = costs[start] + _SUFFIXES.get(run[start], _CHARACTER if run[start] in self._words else _UNKNOWN)
             while start and (word := run[start - 1 : end]) in self._endings:
                 start -= 1
                 if word in self._words and costs[start] + _WORD <= least:

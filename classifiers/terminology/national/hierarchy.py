@@ -105,7 +105,8 @@ class _Hierarchy:
 
     def conversions(self) -> list[tuple[str, str, str]]:
         """Each code as the list spells it, and the complete code that it stands for when nothing more is said."""
-        spellings = [("spelling", key, entry.code) for key, entry in (self.by_key | self.entries).items()]
+        known = self.by_key | {key.rstrip("*"): entry for key, entry in self.entries.items()} | self.entries
+        spellings = [("spelling", key, entry.code) for key, entry in known.items()]
         return spellings + [("default", key, self._default(entry).code) for key, entry in self.by_key.items()]
 
     def wordings(self) -> Iterator[Wording]:

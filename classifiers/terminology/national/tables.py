@@ -14,7 +14,7 @@ from classifiers.terminology.national.lists import CODE, RANGE, Entry
 _ROWS_SAMPLED = 300
 _TITLE_HEADER = re.compile(r"tit(?:le|re|ulo|el)|descri|libelle|intitule|label|name|nombre|disease|long|名称")
 _ATIH_HEADER = {"type", "ssr", "psy"}
-_ATIH_FORBIDDEN = "3"
+_ATIH_FORBIDDEN = 3
 _WITHDRAWN = re.compile(r"\*\*\* ?SU\d\d ?\*\*\*")
 """How ATIH marks the title of a code that no longer exists."""
 _Row = tuple[int, list[str]]
@@ -27,11 +27,14 @@ def read_table(readings: list[Sheet], name: str) -> list[Entry]:
         return []
     column = _code_column(rows)
     first = next(at for at, (_, cells) in enumerate(rows) if _is_code(_cell(cells, column)))
-    header = [fold(cell) for cell in rows[first - 1][1]] if first and len(rows[first - 1][1]) > 1 else []
+    above = ([fold(cell) for cell in cells] for _, cells in rows[:first] if len(cells) > 1)
+    header = max(above, key=lambda cells: sum(bool(_TITLE_HEADER.search(cell)) for cell in cells), default=[])
     body = [(line, cells) for line, cells in rows[first:] if _is_code(_cell(cells, column))]
     if 2 * len(body) < len(rows) - first:
         return []
     title = _title_column(body, header, column)
+    if 10 * len({_cell(cells, title) for _, cells in body}) < len(body):
+        raise InputError(f"{name} has codes, but no column of titles.")
     flag = header.index("type") if _ATIH_HEADER.issubset(header) else None
     width = max(len(header), Counter(len(cells) for _, cells in body).most_common(1)[0][0])
     entries = []
@@ -42,7 +45,7 @@ def read_table(readings: list[Sheet], name: str) -> list[Entry]:
         if len(cells) > width and title == width - 1:
             raise InputError(f"{name}, row {line}: the title of {code} holds the separator. Put it in quotation marks.")
         if not _WITHDRAWN.match(words):
-            entries.append(Entry(code, words, None if flag is None else _cell(cells, flag) != _ATIH_FORBIDDEN))
+            entries.append(Entry(code, words, None if flag is None else _is_allowed(_cell(cells, flag))))
     return entries
 
 
@@ -65,6 +68,13 @@ def _merit(sheet: Sheet) -> int:
 
 def _cell(cells: list[str], column: int) -> str:
     return cells[column] if column < len(cells) else ""
+
+
+def _is_allowed(atih_type: str) -> bool | None:
+    try:
+        return float(atih_type.replace(",", ".")) != _ATIH_FORBIDDEN
+    except ValueError:
+        return None
 
 
 def _is_code(cell: str) -> bool:
