@@ -15,7 +15,7 @@ from classifiers.lab.plan import ENGINES, Plan
 from classifiers.lab.sheets import read_sheet
 from classifiers.methods.method import catalogue
 
-SHEETS = (".csv", ".tsv")
+SHEETS = (".csv", ".tsv", ".xlsx")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -25,7 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         parser.add_argument(flag, nargs="+", action="extend", metavar=metavar, help=explanation, **more)
 
     parser.add_argument(
-        "corpora", nargs="+", type=Path, metavar="CORPUS", help="JSON Lines; or one ARFF file, or a CSV of phenotypes"
+        "corpora", nargs="+", type=Path, metavar="CORPUS", help="JSON Lines; or one ARFF file, or a sheet of phenotypes"
     )
     add_list("--features", "SPEC", f"{', '.join(parts['features'])}; options as in tfidf:ngrams=2; default: tfidf")
     add_list("--models", "SPEC", f"{', '.join([*parts['models'], *ENGINES])}; default: {' '.join(usual.models)}")
@@ -38,7 +38,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--seed", type=int, metavar="N", help="decides the folds")
     parser.add_argument("--metric", type=str.lower, help=f"decides the winner; default: {usual.metric}")
     parser.add_argument("--label-count", type=positive, metavar="N", help="how many last columns of ARFF are labels")
-    parser.add_argument("--text-column", metavar="NAME", help="the column of a CSV that holds the documents")
+    parser.add_argument("--text-column", metavar="NAME", help="the column of a sheet that holds the documents")
     add_coding_options(parser)
     parser.add_argument("--csv", type=Path, metavar="FILE", help="write every metric's mean and sd")
     parser.add_argument("--confusion", type=Path, metavar="FILE", help="write each label's confusion matrix as CSV")
@@ -65,14 +65,14 @@ def run(options: Namespace) -> None:
     )
     print(json.dumps(result) if options.json else export.table(result))
     for path, write in exports:
-        path.write_text(write(result), encoding="utf-8", newline="")
+        path.write_bytes(write(result))
 
 
 def _compare_phenotypes(options: Namespace, given: dict[str, Any]) -> None:
     path, *others = options.corpora
     others += (options.sweep, options.test, options.unlabelled, options.csv, options.confusion)
     if any(others) or given.keys() - {"features", "models", "folds", "seed"}:
-        raise InputError("A CSV file is compared alone, with --features, --models, --folds, --seed and --text-column.")
+        raise InputError("A sheet is compared alone, with --features, --models, --folds, --seed and --text-column.")
     sheet = read_sheet(read_file(path), path.name, options.text_column)
     result = compare_phenotypes(sheet, replace(usual_plan(), **given), _progress)
     print(json.dumps(result) if options.json else export.phenotype_table(result))

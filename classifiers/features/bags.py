@@ -8,7 +8,6 @@ from classifiers.features.base import Vocabulary
 from classifiers.features.preprocessing import Words
 from classifiers.features.samples import Sample
 from classifiers.levels import Labels
-from classifiers.ranking.classifier import bag_of
 
 
 class Counted(Vocabulary):
@@ -52,4 +51,4 @@ class Glosses(Weighted):
     name = "glosses"
 
     def _terms(self, sample: Sample) -> set[str]:
-        return bag_of(sample.document, sample.units)
+        return sample.bag

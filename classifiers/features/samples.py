@@ -5,6 +5,7 @@ from functools import cached_property
 from classifiers.candidates.mentions import Mention
 from classifiers.candidates.proposer import proposer_for
 from classifiers.candidates.units import Units
+from classifiers.ranking.classifier import bag_of
 from classifiers.reading import Document, read
 from classifiers.terminology import CodeSet, open_code_set
 
@@ -12,13 +13,9 @@ from classifiers.terminology import CodeSet, open_code_set
 class Sample:
     """It is read and matched once, however many features and folds ask, and only as far as they do."""
 
-    def __init__(self, document: Document | str, code_set: CodeSet | None = None) -> None:
-        self.document = read(document) if isinstance(document, str) else document
-        self._code_set = code_set
-
-    @cached_property
-    def code_set(self) -> CodeSet:
-        return self._code_set or open_code_set()
+    def __init__(self, text: Document | str, code_set: CodeSet | None = None, language: str | None = None) -> None:
+        self.code_set = code_set or open_code_set()
+        self.document = read(text, language, self.code_set.terms) if isinstance(text, str) else text
 
     @cached_property
     def units(self) -> Units:
@@ -27,3 +24,7 @@ class Sample:
     @cached_property
     def mentions(self) -> list[Mention]:
         return proposer_for(self.code_set).propose(self.document, self.units)
+
+    @cached_property
+    def bag(self) -> set[str]:
+        return bag_of(self.document, self.units)

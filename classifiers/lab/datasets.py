@@ -15,7 +15,6 @@ from classifiers.lab.arff import Benchmark
 from classifiers.lab.plan import Plan, Trial
 from classifiers.levels import Labels, Level
 from classifiers.methods.method import parse_part
-from classifiers.reading import read
 from classifiers.results import Coding, Policy
 from classifiers.terminology import open_code_set
 from classifiers.training.trainer import train
@@ -79,7 +78,7 @@ class Corpus:
     @cached_property
     def _samples(self) -> list[Sample]:
         records = self.records + self._unlabelled
-        return [Sample(read(record.text, record.language), self.code_set) for record in records]
+        return [Sample(record.text, self.code_set, record.language) for record in records]
 
     def labelled(self, level: Level, min_frequency: int) -> tuple[Labels, np.ndarray]:
         labels = Labels.frequent(self._at(level), level, min_frequency)

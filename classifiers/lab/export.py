@@ -1,49 +1,34 @@
 """A comparison as CSV, and as a table for people."""
 
-import csv
-import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
+from classifiers.documents.export import write_csv
 from classifiers.evaluation.multilabel import METRICS
 
 Json = dict[str, Any]
 KEYS = ("method", "level", "min_frequency")
 SHOWN = ("average_precision", "hamming_loss", "one_error", "coverage", "ranking_loss", "micro_f1", "macro_f1")
-FORMULA_STARTS = tuple("=+-@\t\r")
 
 
-def metrics_csv(result: Json) -> str:
+def metrics_csv(result: Json) -> bytes:
     keys = (*KEYS, "labels", "seconds")
     header = [*keys, *(f"{name}{ending}" for name in METRICS for ending in ("", "_sd"))]
     rows = (
         [*map(row.get, keys), *(row["metrics"].get(name, {}).get(part) for name in METRICS for part in ("mean", "sd"))]
         for row in result["rows"]
     )
-    return _csv(header, rows)
+    return b"".join(write_csv(header, rows))
 
 
-def confusion_csv(result: Json) -> str:
+def confusion_csv(result: Json) -> bytes:
     header = [*KEYS, "label", "true_negatives", "false_positives", "false_negatives", "true_positives"]
     rows = (
         [*map(row.get, KEYS), label, *absent, *present]
         for row in result["rows"]
         for label, (absent, present) in row["confusion"].items()
     )
-    return _csv(header, rows)
-
-
-def _csv(header: list[str], rows: Iterable[list[Any]]) -> str:
-    text = io.StringIO()
-    csv.writer(text).writerows([header, *([*map(_cell, row)] for row in rows)])
-    return text.getvalue()
-
-
-def _cell(value: Any) -> Any:
-    """A label from a user's file must not become a spreadsheet formula."""
-    if isinstance(value, str) and value.startswith(FORMULA_STARTS):
-        return f"'{value}"
-    return round(value, 5) if isinstance(value, float) else value
+    return b"".join(write_csv(header, rows))
 
 
 def table(result: Json) -> str:

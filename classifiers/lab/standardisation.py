@@ -13,13 +13,13 @@ from classifiers.corpus import Record
 from classifiers.engine import Engine
 from classifiers.errors import InputError
 from classifiers.features import Sample
-from classifiers.reading import FindingKind, findings_of, read, split
-from classifiers.reading.language import recognise
+from classifiers.reading import FindingKind, findings_of, read
 from classifiers.results import Policy, Suggestion
 from classifiers.terminology import CodeSet
 
 SIMILARITY = 0.7
 PROPOSALS = 3
+LANGUAGE_SAMPLE = 500
 LONGEST_WORDING = 1000
 MARKED_CONTEXTS = ("negated", "historical", "family")
 COMPUTED = (FindingKind.GESTATIONAL_AGE, FindingKind.GRAVIDA, FindingKind.PARA)
@@ -57,7 +57,7 @@ def propose_groups(records: Iterable[Record], engine: Engine, similarity: float 
     languages = {}
     for record in records:
         # A wording alone is too short to tell its language.
-        language = record.language or recognise(split(record.text))
+        language = record.language or read(record.text[:LANGUAGE_SAMPLE]).language
         for wording in (label for label in _labels(record) if label not in engine.code_set.diagnoses):
             if len(wording) > LONGEST_WORDING:
                 raise InputError(f"A diagnosis of document {record.id} is longer than {LONGEST_WORDING:,} characters.")
@@ -119,7 +119,7 @@ def _read(wording: str, language: str, engine: Engine) -> _Reading:
     for found in findings_of(read(wording, language)):
         if found.kind in COMPUTED:
             rest = rest[: found.start] + " " * len(found.text) + rest[found.end :]
-    sample = Sample(read(rest, language), engine.code_set)
+    sample = Sample(rest, engine.code_set, language)
     stems = _stems(sample)
     if rest != wording and set(stems) <= set(_stems(Sample(PLAIN_PREGNANCY, engine.code_set))):
         return _Reading([wording], [], frozenset(), frozenset(), computed=True)

@@ -77,7 +77,7 @@ def test_mistakes_are_named_before_any_work(records, plan, message):
 def test_a_label_cannot_become_a_formula():
     truth = np.eye(2, dtype=bool).repeat(5, axis=0)
     result = compare(Benchmark(truth * 1.0, truth, ["=1+1", "b"]), Plan(models=["svm"], folds=2))
-    assert export.confusion_csv(result).splitlines()[1] == "svm,code,1,'=1+1,5,0,0,5"
+    assert list(csv.reader(export.confusion_csv(result).decode().splitlines()))[1][3:] == ["'=1+1", *"5005"]
 
 
 def test_the_command(corpus, tmp_path, capsys):
@@ -85,7 +85,7 @@ def test_the_command(corpus, tmp_path, capsys):
     assert main(["compare", str(corpus), *arguments]) == 0
     printed = capsys.readouterr()
     assert "1.000 ± 0.000" in printed.out and "[8/8]" in printed.err
-    rows = list(csv.DictReader((tmp_path / "out.csv").read_text().splitlines()))
+    rows = list(csv.DictReader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines()))
     assert [row["method"] for row in rows] == ["tfidf+svm", "tfidf+mlknn:k=2", "tfidf+mlknn:k=3", "tfidf+mlknn:k=4"]
     assert (rows[0]["average_precision"], rows[0]["average_precision_sd"]) == ("1.0", "0.0")
 

@@ -66,7 +66,10 @@ def test_the_catalogue_is_json():
 def test_every_part_is_stored_without_pickle(spec, records):
     if spec in ("textcnn", "crnn") and not find_spec("torch"):
         pytest.skip("needs the extra `neural`")
-    method, texts = fitted(spec, records), ["She has asthma. She was treated for gout.", "", "Zorbic state."]
+    method, texts = (
+        fitted(spec.replace("mlknn", "mlknn:k=3"), records),
+        ["She has asthma. She was treated for gout.", "", "Zorbic state."],
+    )
     np.savez(file := io.BytesIO(), allow_pickle=False, **method.as_arrays())
     restored = Method.from_arrays(np.load(io.BytesIO(file.getvalue()), allow_pickle=False))
     assert (restored.margins(texts) == method.margins(texts)).all()

@@ -37,8 +37,8 @@ def test_sheets_as_people_save_them(text):
     ("text", "message"),
     [
         (SMALL.replace("text", "words"), "column called 'text'"),
-        (SMALL.replace('"', ""), "line 2, has more cells"),
-        (SMALL + '"Seven,no\n', "misplaced quote"),
+        (SMALL.replace('"', ""), "row 2 has more cells"),
+        (SMALL + '"Seven,no\n', "never closed"),
         (SMALL.replace("no", "yes"), "no condition"),
         (SMALL.replace("Obese", "Obese,obese"), "two columns"),
     ],
