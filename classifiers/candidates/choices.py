@@ -1,12 +1,15 @@
 """Which specific code the words around an unspecified one spell out: side, site, acuity, stage."""
 
+import re
 from functools import cache, lru_cache
 
-from classifiers.candidates.terms import essential_stems
+from classifiers.candidates.outline import NO_SCOPE, Outline
 from classifiers.candidates.units import SIDES
 from classifiers.lexicon import entry_for
 from classifiers.lexicon.words import word_tables
-from classifiers.terminology import Code, CodeTree
+from classifiers.terminology import CodeTree
+
+SIDE = re.compile("|".join(map(str.title, SIDES)))
 
 
 @cache
@@ -18,43 +21,25 @@ def _assumed() -> frozenset[str]:
 
 
 class DiagnosisChoices:
-    def __init__(self, tree: CodeTree) -> None:
-        self.tree = tree
+    def __init__(self, outline: Outline) -> None:
+        self.outline = outline
         self.options = lru_cache(20_000)(self._options)
-        self.stems = lru_cache(50_000)(self._stems)
+        self.stems = lru_cache(50_000)(outline.stems_of)
         self.refine = lru_cache(50_000)(self._refine)
-
-    def _stems(self, code: str) -> frozenset[str]:
-        found = self.tree.get(code)
-        return frozenset(essential_stems(found.title)) if found else frozenset()
-
-    def _scope(self, code: str) -> str | None:
-        """The widest subcategory in which the code leaves a choice open."""
-        found = self.tree.get(code)
-        if found is None:
-            return None
-        scope = code if any(not child.extended for child in self.tree.children(code)) else None
-        for ancestor in self.tree.ancestors(code):
-            if "unspecified" not in found.title.lower():
-                break
-            found, scope = ancestor, ancestor.code
-        return scope
-
-    def _leaves(self, code: str) -> list[str]:
-        children = [child.code for child in self.tree.children(code) if not child.extended]
-        return [leaf for child in children for leaf in self._leaves(child)] or [code]
 
     def _options(self, code: str) -> tuple[frozenset[str], list[tuple[str, frozenset[str], frozenset[str]]]]:
         """The stems that matter to the choice; and each specific code, the stems it needs and those it gives up."""
-        scope = self._scope(code)
-        if scope is None:
+        position = self.outline.positions.get(code)
+        if position is None or (scope := self.outline.scopes[position]) == NO_SCOPE:
             return frozenset(), []
-        own, given = self.stems(code), self.stems(scope)
+        given = self.stems(str(self.outline.codes[scope])) | _assumed()
+        own = self.stems(code) - given
+        given |= own
         options = []
-        for leaf in self._leaves(scope):
+        for leaf in self.outline.leaves(scope):
             stems = self.stems(leaf)
-            if needed := stems - own - given - _assumed():
-                options.append((leaf, needed, own - stems - given - _assumed()))
+            if needed := stems - given:
+                options.append((leaf, needed, own - stems))
         return frozenset().union(*(needed | lost for _, needed, lost in options)), options
 
     def _refine(self, code: str, said: frozenset[str]) -> str:
@@ -80,12 +65,17 @@ class DiagnosisChoices:
 def sided_procedures(tree: CodeTree, code: str) -> dict[str, str]:
     """The same procedure on each side that ICD-10-PCS tells apart. Empty if the code has no side."""
 
-    def split(part: Code | None) -> tuple[str, frozenset[str]]:
-        words = frozenset(part.title.lower().replace(",", "").split()) if part else SIDES
-        return "".join(words & SIDES), frozenset(word.removesuffix("s") for word in words - SIDES)
-
-    side, rest = split(tree.get(code[:4]))
-    if side not in SIDES:
+    own = tree.get(code[:4])
+    if own is None or not SIDE.search(own.title):
         return {}
-    parts = {part.code + code[4:]: split(part) for part in tree.children(code[:3])}
-    return {side: twin for twin, (side, words) in parts.items() if words == rest and side in SIDES and twin in tree}
+    twins = {
+        side[0].lower(): part.code + code[4:]
+        for part in tree.children(code[:3])
+        if (side := SIDE.search(part.title)) and _unsided(part.title) == _unsided(own.title)
+    }
+    return {side: twin for side, twin in twins.items() if twin in tree}
+
+
+@lru_cache(5_000)
+def _unsided(title: str) -> list[str]:
+    return [word.rstrip("s,") for word in SIDE.sub("", title).split()]

@@ -9,7 +9,7 @@ from rapidfuzz.process import extractOne
 
 from classifiers.candidates.index import TermIndex
 from classifiers.lexicon.cognates import anglicised, compound_meaning
-from classifiers.lexicon.forms import skeleton
+from classifiers.lexicon.forms import skeleton, skeletons
 from classifiers.lexicon.words import Sense, Stems, is_shorthand, word_tables
 from classifiers.reading.segmentation import is_han
 
@@ -119,7 +119,7 @@ class Glossary:
         """Known English words by the spelling that this language's words are compared with."""
         words = self.known | {forms[0] for forms in self.english.meanings if len(forms) == 1}
         ordered = sorted((word for word in words if word.islower() and len(word) > 3), key=lambda w: (-len(w), w))
-        return {word if self.tables.language == "en" else skeleton(word): word for word in ordered}
+        return dict(zip(ordered if self.tables.language == "en" else skeletons(ordered), ordered, strict=True))
 
     @cached_property
     def _by_opening(self) -> dict[str, list[str]]:

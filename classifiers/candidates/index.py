@@ -2,19 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from classifiers.candidates.mentions import Source
 from classifiers.candidates.terms import Term
 
 MOST_STEMS = 8
 MIN_COVERAGE = 0.7
+LEAST_WEIGHT = 0.1
 FEWEST_TERMS = 50_000
 """A short code list weighs its words as if it were this long, so that the ranker meets the weights that it knows."""
+INDIVISIBLE = 1 << Source.LEXICON | 1 << Source.MORPHEMES | 1 << Source.VARIANT
 MOST_CODES = 6
 """A term that names more codes than this keeps those of its best sources."""
 
@@ -53,7 +55,7 @@ class TermIndex:
         frequency = np.bincount(term_stems.ravel(), minlength=len(numbers))
         # Capped, or one rare word would make up most of a long term on its own.
         total = max(len(base.term_stems) if base else len(targets), FEWEST_TERMS)
-        weights = np.log(total / (frequency + 20.0)).astype(np.float32)
+        weights = np.log(total / (frequency + 20.0)).astype(np.float32).clip(LEAST_WEIGHT)
         weights[0] = 0
         if base:
             weights[: len(base.weights)] = base.weights
@@ -70,34 +72,37 @@ class TermIndex:
             target_rows = np.concatenate([base.target_rows, target_rows])
         return cls(np.array(list(numbers)), weights, term_stems, starts, target_rows, np.array(list(codes)))
 
-    def save(self, path: Path) -> None:
-        with path.open("wb") as file:
-            np.savez(file, **{field.name: getattr(self, field.name) for field in fields(self)})
-
-    @classmethod
-    def load(cls, path: Path) -> "TermIndex":
-        with np.load(path) as arrays:
-            return cls(**arrays)
-
     @cached_property
     def numbers(self) -> dict[str, int]:
         return {stem: number for number, stem in enumerate(self.stems.tolist())}
 
     @cached_property
     def term_weights(self) -> np.ndarray:
-        return self.weights[self.term_stems].sum(axis=1)
+        return self.weights[self.term_stems] @ np.ones(MOST_STEMS, np.float32)
 
     @cached_property
-    def postings(self) -> tuple[np.ndarray, np.ndarray]:
-        """Where each stem's terms start, and the terms.
+    def slack(self) -> np.ndarray:
+        """How much of each term's weight may be missing. The lexicon's wordings have no word to spare."""
+        sources = np.bitwise_or.reduceat(self.target_rows[:, 2], self.target_starts[:-1])
+        return np.where(sources & INDIVISIBLE, 0, (1 - MIN_COVERAGE) * self.term_weights) + np.float32(0.001)
+
+    @cached_property
+    def postings(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Where each stem's terms start; the terms; and for each another stem that it cannot do without, or 0.
 
         A term is listed under its rarest stem, and under the next one too if it can match without the rarest.
         """
-        spare = np.flatnonzero(self.weights[self.term_stems[:, 0]] <= (1 - MIN_COVERAGE) * self.term_weights)
-        stems = np.concatenate([self.term_stems[:, 0], self.term_stems[spare, 1]])
-        terms = np.concatenate([np.arange(len(self.term_stems)), spare])
+        rarest, second, third = self.term_stems[:, :3].T
+        spare = np.flatnonzero(self.weights[rarest] <= self.slack)
+        stems = np.concatenate([rarest, second[spare]])
+        terms = np.concatenate([np.arange(len(rarest), dtype=np.int32), spare])
+        left = self.slack[spare] - self.weights[rarest[spare]]
+        partners = np.concatenate(
+            [second * (self.weights[second] > self.slack), third[spare] * (self.weights[third[spare]] > left)]
+        )
+        order = np.argsort(stems.astype(np.min_scalar_type(len(self.stems))), kind="stable")
         starts = np.concatenate([[0], np.cumsum(np.bincount(stems, minlength=len(self.stems)))])
-        return starts, terms[np.argsort(stems, kind="stable")]
+        return starts, terms[order], partners[order]
 
     def words(self, term: int) -> frozenset[str]:
         return frozenset(self.stems[self.term_stems[term]].tolist()) - {""}

@@ -8,7 +8,7 @@ import numpy as np
 
 from classifiers.arrays import gather_rows
 from classifiers.candidates.glosses import GUESSED, IMPLIED, MORPHEME
-from classifiers.candidates.index import MIN_COVERAGE, TermIndex
+from classifiers.candidates.index import TermIndex
 from classifiers.candidates.units import WINDOW, Units
 
 CHUNK = 600
@@ -43,46 +43,53 @@ def _anchored_from(start: int, index: TermIndex, units: Units) -> Iterator[Match
     stem, way, parts = np.fromiter(chain.from_iterable(chain.from_iterable(offered)), np.int32).reshape(-1, 3).T
     unit = np.repeat(np.arange(len(offered)), list(map(len, offered)))
     present, column = np.unique(stem, return_inverse=True)
-    column_of = np.full(len(index.stems), len(present), np.int32)
+    column_of = np.full(len(index.stems), len(present), np.intp)
     column_of[present] = np.arange(len(present))
+    own = (unit >= start - low) & (unit < start - low + CHUNK)
+    anchor, term = _terms_by_unit(index, stem[own], unit[own], column_of < len(present))
 
-    anchor, term = _terms_by_unit(index, stem, unit)
-    columns = column_of[index.term_stems[term]]
-    weights = np.append(index.weights[present], 0)[columns]
-    needed = MIN_COVERAGE * index.term_weights[term]
-    possible = (weights.sum(axis=1) >= needed) & (anchor >= start - low) & (anchor < start - low + CHUNK)
-    anchor, term, columns, weights = anchor[possible], term[possible], columns[possible], weights[possible]
-
-    offsets = _nearest(unit, column, np.array(units.sentences[span]), len(present))[anchor[:, None], columns]
+    # From here on, a column a term and a row for each of its stems: NumPy adds up long rows much faster than short ones.
+    stems = index.term_stems[term].T.copy()
+    columns = column_of[stems]
+    offsets = _nearest(unit, column, np.array(units.sentences[span]), len(present))[anchor, columns]
+    missing = (index.weights[stems] * (offsets == ABSENT)).sum(axis=0)
+    kept = np.flatnonzero(missing <= index.slack[term])
+    anchor, term, missing, columns, offsets = (
+        anchor[kept],
+        term[kept],
+        missing[kept],
+        columns[:, kept],
+        offsets[:, kept],
+    )
     found = offsets != ABSENT
-    coverage = (weights * found).sum(axis=1) / index.term_weights[term]
-    kept = coverage >= MIN_COVERAGE
-    anchor, term, columns, found, coverage = anchor[kept], term[kept], columns[kept], found[kept], coverage[kept]
-    places = anchor[:, None] + np.where(found, offsets[kept], 0)
+    places = anchor + offsets * found
 
     ways = np.zeros((len(offered), len(present) + 1), np.int8)
     ways[unit, column] = np.where(way == MORPHEME, MORPHEME + parts, way)
     used = ways[places, columns] * found
-    first, last = places.min(axis=1), places.max(axis=1)
-    bits = np.bitwise_or.reduce(1 << (places - first[:, None]), axis=1)
+    first, last = places.min(axis=0), places.max(axis=0)
+    bits = np.bitwise_or.reduce(1 << (places - first), axis=0)
     size = np.bitwise_count(bits)
     # A compound takes part with all its morphemes or not at all: gastritis is no mention of the stomach.
-    shares = (found / np.maximum(used - MORPHEME, 1)).sum(axis=1)
-    inexact = np.minimum(used.max(axis=1), MORPHEME)
-    whole = coverage > 0.999
+    shares = (found / np.maximum(used - MORPHEME, 1)).sum(axis=0)
+    inexact = np.minimum(used.max(axis=0), MORPHEME)
+    whole = missing == 0
     gaps = last - first + 1 - size
-    kept = (shares > size - 0.01) & (gaps <= np.where(whole, MOST_GAPS, 2))
+    kept = (shares > size - 0.01) & (gaps <= np.where(whole & (inexact != GUESSED), MOST_GAPS, 2))
     kept &= whole | ((inexact <= IMPLIED) & (size > 1))
-    kept &= (inexact != GUESSED) | (gaps <= 2)
-    results = (term, first + low, last + low, bits, np.where(whole, 1.0, coverage), inexact)
+    results = (term, first + low, last + low, bits, 1 - missing / index.term_weights[term], inexact)
     return map(Match._make, dict.fromkeys(zip(*(result[kept].tolist() for result in results), strict=True)))
 
 
-def _terms_by_unit(index: TermIndex, stem: np.ndarray, unit: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each unit, paired with every term that is listed under one of its stems."""
-    starts, terms = index.postings
+def _terms_by_unit(
+    index: TermIndex, stem: np.ndarray, unit: np.ndarray, present: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each unit, paired with the terms that are listed under one of its stems and whose partner stem is present."""
+    starts, terms, partners = index.postings
     cells, counts = gather_rows(starts, stem)
-    return np.repeat(unit, counts), terms[cells]
+    present[0] = True
+    possible = np.flatnonzero(present[partners[cells]])
+    return np.repeat(unit, counts)[possible], terms[cells[possible]]
 
 
 def _nearest(unit: np.ndarray, column: np.ndarray, sentences: np.ndarray, stems: int) -> np.ndarray:

@@ -7,12 +7,11 @@ from typing import NamedTuple
 
 from classifiers.candidates.index import Target, TermIndex
 from classifiers.candidates.matching import Match
-from classifiers.candidates.mentions import CURATED, Source
+from classifiers.candidates.mentions import CURATED
 from classifiers.candidates.units import LINK, SIDES, Units
 
 MOST_PARTIAL = 3
 FIRM_GAPS = 1
-INDIVISIBLE = 1 << Source.LEXICON | 1 << Source.MORPHEMES | 1 << Source.VARIANT
 
 
 class KnownTerm(NamedTuple):
@@ -20,8 +19,6 @@ class KnownTerm(NamedTuple):
     stems: frozenset[str]
     weight: float
     targets: list[Target]
-    divisible: bool
-    """Whether part of it may do. The lexicon's wordings have no word to spare."""
     curated: bool
 
 
@@ -54,10 +51,9 @@ class PlaceFinder:
     def _describe(self, number: int) -> list[tuple[bool, KnownTerm]]:
         stems, targets = self.index.words(number), self.index.targets(number)
         name, weight = " ".join(sorted(stems)), float(self.index.term_weights[number])
-        divisible = not any(target.sources & INDIVISIBLE for target in targets)
         curated = any(target.sources & CURATED for target in targets)
         return [
-            (kind, KnownTerm(name, stems, weight, [t for t in targets if t.procedure == kind], divisible, curated))
+            (kind, KnownTerm(name, stems, weight, [t for t in targets if t.procedure == kind], curated))
             for kind in sorted({target.procedure for target in targets})
         ]
 
@@ -65,7 +61,7 @@ class PlaceFinder:
         grouped = defaultdict(list)
         for match in matches:
             for procedure, term in self._term(match.term):
-                if (match.coverage == 1 or term.divisible) and not _splices(match, term, units):
+                if not _splices(match, term, units):
                     grouped[match.first, match.last, match.units, procedure].append((match, term))
         places = [_place(*key, grouped[key], units) for key in sorted(grouped)]
         _compare_neighbours(places)

@@ -7,6 +7,7 @@ from classifiers.candidates.choices import DiagnosisChoices, sided_procedures
 from classifiers.candidates.mentions import Mention
 from classifiers.candidates.places import Place
 from classifiers.candidates.qualifiers import Qualifiers, Surroundings
+from classifiers.candidates.store import outline
 from classifiers.candidates.units import SIDES
 from classifiers.terminology import CodeSet
 
@@ -16,7 +17,7 @@ SIDE_UNSTATED = 0.8
 
 class Specifier:
     def __init__(self, code_set: CodeSet) -> None:
-        self.choices, self.procedures = DiagnosisChoices(code_set.diagnoses), code_set.procedures
+        self.choices, self.procedures = DiagnosisChoices(outline(code_set)), code_set.procedures
 
     def specified(self, found: list[tuple[Mention, Place]], qualifiers: Qualifiers, nested: bool) -> list[Mention]:
         """With `nested`, an unspecified mention stays beside its specific twin, as covered."""

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 
 Rules = list[tuple[re.Pattern[str], str]]
 
 
 def _rules(*pairs: tuple[str, str]) -> Rules:
-    return [(re.compile(pattern), replacement) for pattern, replacement in pairs]
+    return [(re.compile(pattern, re.MULTILINE), replacement) for pattern, replacement in pairs]
 
 
 ENGLISH = _rules(
@@ -64,13 +64,18 @@ SKELETON = _rules(
 
 
 def _applying(rules: Rules) -> Callable[[str], str]:
-    @lru_cache(maxsize=200_000)
-    def reduce(word: str) -> str:
-        for pattern, replacement in rules:
-            word = pattern.sub(replacement, word)
-        return word
+    return lru_cache(maxsize=200_000)(partial(_reduced, rules))
 
-    return reduce
+
+def _reduced(rules: Rules, word: str) -> str:
+    for pattern, replacement in rules:
+        word = pattern.sub(replacement, word)
+    return word
+
+
+def skeletons(words: list[str]) -> list[str]:
+    """As `skeleton` of each, but many times as fast."""
+    return _reduced(SKELETON, "\n".join(words)).split("\n")
 
 
 FORM_OF = {"en": _applying(ENGLISH), "es": _applying(SPANISH), "fr": _applying(FRENCH), "zh": _applying([])}

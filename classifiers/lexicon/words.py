@@ -62,8 +62,10 @@ class WordTables:
 
     def phrase_at(self, forms: Stems) -> Stems:
         """The longest phrase that these forms open with, or else the first form alone."""
-        lengths = range(min(len(forms), self.longest_phrase.get(forms[:2], 0)), 1, -1)
-        return next((forms[:length] for length in lengths if forms[:length] in self.meanings), forms[:1])
+        for length in range(self.longest_phrase.get(forms[:2], 0), 1, -1):
+            if forms[:length] in self.meanings:
+                return forms[:length]
+        return forms[:1]
 
     def stems(self, text: str, shorthand: bool = False) -> Stems:
         """The stems of an English wording. With `shorthand`, words in capitals stay in capitals."""
