@@ -8,6 +8,7 @@ import dj_database_url
 from tzlocal import get_localzone_name
 
 from classifiers.home import home
+from classifiers.terminology import CDC
 from coding_assistant.secret_key import stored_secret_key
 
 HOME = home()
@@ -35,6 +36,8 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "rest_framework",
     "coding_assistant.accounts",
+    "coding_assistant.jobs",
+    "coding_assistant.registry",
     "coding_assistant.charts",
     "coding_assistant.operations",
 ]
@@ -102,6 +105,8 @@ REST_FRAMEWORK = {
     "EXCEPTION_HANDLER": "coding_assistant.api.errors.handle_exception",
 }
 
+CDC_URL = os.environ.get("CODING_ASSISTANT_CDC_URL") or CDC
+
 CELERY_BROKER_URL = os.environ.get("CELERY_BROKER_URL") or "filesystem://localhost"
 if CELERY_BROKER_URL.startswith("filesystem:"):
     _queue = HOME / "queue"
@@ -120,6 +125,7 @@ CELERY_TASK_PUBLISH_RETRY = False
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_TASK_DEFAULT_QUEUE = "suggestions"
+CELERY_TASK_ROUTES = {"jobs.run_job": {"queue": "training"}}
 CELERY_TASK_IGNORE_RESULT = True  # Job state lives in the database.
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_REDIRECT_STDOUTS = False

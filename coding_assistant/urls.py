@@ -7,6 +7,8 @@ urlpatterns = [
     path("", include("coding_assistant.charts.urls")),
     path("", include("coding_assistant.accounts.urls")),
     path("", include("coding_assistant.encoder.urls")),
+    path("", include("coding_assistant.jobs.urls")),
+    path("", include("coding_assistant.registry.urls")),
     path("api/v1/", include("coding_assistant.api.urls")),
     path("healthz", healthz, name="healthz"),
 ]

@@ -2,6 +2,7 @@
 
 import logging
 import time
+from collections.abc import Callable
 from datetime import timedelta
 from typing import NoReturn
 
@@ -44,11 +45,12 @@ def sweep() -> None:
         send(run_id)
 
 
-def sweep_forever() -> NoReturn:
+def sweep_forever(*sweeps: Callable[[], object]) -> NoReturn:
     while True:
         try:
             close_old_connections()
-            sweep()
+            for each in sweeps:
+                each()
         except Exception:  # The database may be restarting.
             log.exception("The sweep failed and will be repeated")
         time.sleep(INTERVAL_SECONDS)

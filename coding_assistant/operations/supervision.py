@@ -1,16 +1,14 @@
-"""`serve`'s worker: a child process that is restarted when it dies and never outlives its parent."""
+"""`serve`'s workers: child processes that are restarted when they die."""
 
 import logging
-import os
 import subprocess
-import sys
 import threading
-from pathlib import Path
+from functools import partial
+from typing import Self
 
 from django.core.management import CommandError
 
-import coding_assistant
-from classifiers.home import home
+from coding_assistant.children import spawn
 
 log = logging.getLogger(__name__)
 
@@ -20,22 +18,14 @@ STOP_SECONDS = 5
 
 
 class SupervisedWorker:
-    def __init__(self) -> None:
+    def __init__(self, *options: str) -> None:
         self._stopping = threading.Event()
         self._changing = threading.Lock()
+        self._spawn = partial(spawn, "worker", "--supervised", *options)
         self._process = self._spawn()
 
-    @staticmethod
-    def _spawn() -> subprocess.Popen[str]:
-        return subprocess.Popen(
-            [sys.executable, "-m", "coding_assistant", "worker", "--supervised"],
-            cwd=Path(coding_assistant.__file__).parent.parent,  # So that a checkout finds itself.
-            env=os.environ | {"CODING_ASSISTANT_HOME": str(home())},
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            text=True,
-            start_new_session=True,  # Ctrl-C reaches only the parent, which then stops the worker in order.
-        )
+    def __enter__(self) -> Self:
+        return self
 
     def wait_until_ready(self) -> None:
         if READY not in map(str.strip, self._process.stdout or ()):
@@ -52,7 +42,7 @@ class SupervisedWorker:
                 if not self._stopping.is_set():
                     self._process = self._spawn()
 
-    def stop(self) -> None:
+    def __exit__(self, *_: object) -> None:
         with self._changing:
             self._stopping.set()
         self._process.terminate()
@@ -61,13 +51,3 @@ class SupervisedWorker:
         except subprocess.TimeoutExpired:
             self._process.kill()  # Its run is repeated after the next start.
             self._process.wait()
-
-
-def exit_with_parent() -> None:
-    """Called in the worker. Its standard input closes when the parent goes, even by SIGKILL."""
-
-    def watch() -> None:
-        os.read(sys.stdin.fileno(), 1)
-        os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()

@@ -21,6 +21,9 @@ from coding_assistant.charts import runs, tasks
 from coding_assistant.charts.actions import create_chart
 from coding_assistant.charts.models import Run
 from coding_assistant.intake.documents import read_submission
+from coding_assistant.jobs import running
+from coding_assistant.jobs.models import Job
+from coding_assistant.jobs.tasks import run_job
 
 NOTE = "DISCHARGE DIAGNOSES:\nGout. Hypothyroidism. Hypokalemia.\nNo fever. Appendectomy."
 
@@ -63,7 +66,20 @@ def sent(monkeypatch):
     """The run ids put on the queue. No test here reaches a broker."""
     ids = []
     monkeypatch.setattr(tasks.suggest_codes, "delay", ids.append)
+    monkeypatch.setattr(run_job, "delay", lambda job_id: None)
     return ids
+
+
+@pytest.fixture
+def run_jobs(db):
+    """Does what the training worker would, but in this process. Returns the newest job."""
+
+    def perform_all():
+        for job in Job.objects.filter(status=Job.Status.QUEUED).order_by("id"):
+            running.perform(running.claim(job.pk))
+        return Job.objects.first()
+
+    return perform_all
 
 
 @pytest.fixture

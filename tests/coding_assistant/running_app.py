@@ -71,7 +71,8 @@ class RunningApp:
         return self.process.wait(30)
 
     def worker(self):
-        (child,) = psutil.Process(self.process.pid).children()
+        """The one that reads charts."""
+        (child,) = (each for each in psutil.Process(self.process.pid).children() if "training" not in each.cmdline())
         return child
 
     def run(self, *arguments, stdin=""):

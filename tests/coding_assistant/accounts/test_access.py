@@ -5,7 +5,7 @@ from django.test import Client
 from django.urls import URLResolver, get_resolver
 
 PUBLIC = {"/login/", "/logout/", "/setup/1/", "/healthz"}
-ADMIN_ONLY = {"/users/"}
+ADMIN_AREAS = "users|jobs|releases|models|training-runs|history-imports|vocabulary|monitoring"
 
 
 def every_path(patterns=None, prefix="/"):
@@ -15,6 +15,7 @@ def every_path(patterns=None, prefix="/"):
 
 
 GUARDED = sorted(set(every_path()) - PUBLIC)
+ADMIN_ONLY = {path for path in GUARDED if re.match(rf"(/api/v1)?/({ADMIN_AREAS})/", path)}
 
 
 @pytest.mark.parametrize("method", ["get", "post"])

@@ -13,6 +13,7 @@ from classifiers.limits import MAX_FILE_BYTES
 from classifiers.terminology.search import search
 from coding_assistant.accounts import first_admin
 from coding_assistant.database import migrate
+from coding_assistant.jobs import tasks as jobs
 from coding_assistant.operations.supervision import SupervisedWorker
 from coding_assistant.registry.serving import code_set_for
 
@@ -21,7 +22,7 @@ THREADS = 8
 
 
 class Command(BaseCommand):
-    help = "Migrates, then runs the web server and a Celery worker until stopped."
+    help = "Migrates, then runs the web server and its Celery workers until stopped."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--port", type=int, default=8000, help="default: 8000; 0 picks a free one")
@@ -35,12 +36,10 @@ class Command(BaseCommand):
             # Before the worker starts, so that the two do not both build the code set's cache.
             for procedures in (False, True):
                 search(code_set_for(None), "heart", procedures=procedures)
-            worker = SupervisedWorker()
-            try:
-                worker.wait_until_ready()
+            with SupervisedWorker() as reader, SupervisedWorker("--queue", jobs.QUEUE) as trainer:
+                reader.wait_until_ready()
+                trainer.wait_until_ready()
                 self._serve(listener)
-            finally:
-                worker.stop()
         self._progress("Stopped.")
 
     def _serve(self, listener: socket.socket) -> None:

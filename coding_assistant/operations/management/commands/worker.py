@@ -4,12 +4,19 @@ from argparse import SUPPRESS, ArgumentParser
 from typing import Any
 
 from celery.signals import worker_ready
+from django.conf import settings
 from django.core.management import BaseCommand
 
 from coding_assistant.celery import app
-from coding_assistant.charts.sweep import sweep_forever
-from coding_assistant.operations.supervision import READY, exit_with_parent
+from coding_assistant.charts.sweep import sweep, sweep_forever
+from coding_assistant.children import exit_with_parent
+from coding_assistant.jobs import actions as jobs
+from coding_assistant.jobs.tasks import QUEUE as TRAINING
+from coding_assistant.operations.supervision import READY
 from coding_assistant.registry.serving import engine_for
+
+SUGGESTIONS = settings.CELERY_TASK_DEFAULT_QUEUE
+SWEEPS = {SUGGESTIONS: [sweep], TRAINING: [jobs.sweep]}
 
 
 class Command(BaseCommand):
@@ -17,18 +24,22 @@ class Command(BaseCommand):
     requires_system_checks: list[str] = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "--queue", choices=list(SWEEPS), default=SUGGESTIONS, help="training also imports history and releases"
+        )
         parser.add_argument("--supervised", action="store_true", help=SUPPRESS)
 
-    def handle(self, *_: Any, supervised: bool, **__: Any) -> None:
+    def handle(self, *_: Any, queue: str, supervised: bool, **__: Any) -> None:
         if supervised:
             exit_with_parent()
-        engine_for(None).suggest("Acute pancreatitis.")  # So that the first coder does not wait for it to load.
+        if queue == SUGGESTIONS:
+            engine_for(None).suggest("Acute pancreatitis.")  # So that the first coder does not wait for it to load.
 
         def on_ready(**_: Any) -> None:
-            threading.Thread(target=sweep_forever, daemon=True).start()
+            threading.Thread(target=sweep_forever, args=SWEEPS[queue], daemon=True).start()
             print(READY, flush=True)
 
         worker_ready.connect(on_ready, weak=False)
         # The solo pool keeps the job and its heartbeat in one process, so they die together.
-        options = ["--pool=solo", "--without-gossip", "--without-mingle", "--without-heartbeat"]
+        options = ["--pool=solo", f"--queues={queue}", "--without-gossip", "--without-mingle", "--without-heartbeat"]
         app.start(["--quiet", "worker", f"--hostname=worker-{os.getpid()}@%h", *options])

@@ -1,0 +1,53 @@
+"""The code-set release calls."""
+
+from typing import Any
+
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from classifiers.terminology import Release, list_releases
+from coding_assistant.accounts.access import ADMINS, allow
+from coding_assistant.api.access import caller
+from coding_assistant.api.jobs import started
+from coding_assistant.registry import releases
+from coding_assistant.registry.views import release_or_404
+
+
+class NewRelease(serializers.Serializer):
+    year = serializers.IntegerField(required=False)
+    name = serializers.CharField(default="", allow_blank=True)
+    language = serializers.CharField(default="", allow_blank=True)
+
+
+def _summary(release: Release) -> dict[str, Any]:
+    return {"code_set": release.name, "release": release.release, "parts": release.parts, "built_in": release.built_in}
+
+
+@allow(ADMINS)
+class Releases(APIView):
+    def get(self, request: Request) -> Response:
+        return Response({"results": [_summary(release) for release in list_releases()]})
+
+    def post(self, request: Request) -> Response:
+        (body := NewRelease(data=request.data)).is_valid(raise_exception=True)
+        if "year" in (given := body.validated_data):
+            return started(releases.download(user=caller(request), year=given["year"]))
+        return started(releases.import_files(user=caller(request), files=request.FILES.getlist("file"), **given))
+
+
+@allow(ADMINS)
+class OneRelease(APIView):
+    def get(self, request: Request, name: str, release: str) -> Response:
+        found = release_or_404(name, release)
+        changes = releases.changes_in(found)
+        listed = changes and {
+            "added": [{"code": code.code, "title": code.title} for code in changes.added],
+            "retired": [{"code": code.code, "title": code.title} for code in changes.retired],
+            "retitled": [{"code": new.code, "title": new.title, "was": old.title} for old, new in changes.retitled],
+        }
+        return Response(_summary(found) | {"changes": listed})
+
+    def delete(self, request: Request, name: str, release: str) -> Response:
+        return started(releases.remove(user=caller(request), release=release_or_404(name, release)))

@@ -1,0 +1,62 @@
+from pathlib import Path
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+from classifiers.home import home
+
+
+class JobQuerySet(models.QuerySet["Job"]):
+    def unfinished(self) -> "JobQuerySet":
+        return self.filter(status__in=[Job.Status.QUEUED, Job.Status.RUNNING])
+
+
+class Job(models.Model):
+    """This row, not the message on the queue, is the job."""
+
+    class Status(models.TextChoices):
+        QUEUED = "queued"
+        RUNNING = "running"
+        SUCCEEDED = "succeeded"
+        FAILED = "failed"
+
+    kind = models.CharField(max_length=40, help_text="Names its handler.")
+    title = models.CharField(max_length=300)
+    options = models.JSONField(default=dict)
+    status = models.CharField(max_length=20, choices=Status, default=Status.QUEUED)
+    stage = models.CharField(max_length=200, blank=True)
+    progress = models.FloatField(default=0, help_text="From 0 to 1.")
+    result = models.JSONField(default=dict)
+    error = models.TextField(blank=True, help_text="For the admin. Never quotes a document.")
+    cancelled = models.BooleanField(default=False)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    created_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        models.PROTECT,
+        null=True,
+        related_name="+",
+        help_text="Empty for a schedule or command.",
+    )
+    created_at = models.DateTimeField(auto_now_add=True)
+    touched_at = models.DateTimeField(default=timezone.now, help_text="When last sent, or last seen being worked on.")
+    finished_at = models.DateTimeField(null=True)
+
+    objects = JobQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-id"]
+        indexes = [models.Index(fields=["status", "touched_at"])]
+
+    @property
+    def folder(self) -> Path:
+        """For its uploads and drafts. It is removed when the job ends, however it ends."""
+        return home() / "jobs" / str(self.pk)
+
+    @property
+    def is_finished(self) -> bool:
+        return self.status in (self.Status.SUCCEEDED, self.Status.FAILED)
+
+    def this_attempt(self) -> JobQuerySet:
+        """Empty once the job has been cancelled or handed to another worker."""
+        return Job.objects.filter(pk=self.pk, status=self.Status.RUNNING, attempts=self.attempts)

@@ -1,0 +1,100 @@
+"""Running a job. Each has a process of its own, so that it can be stopped at any point and gives its memory back."""
+
+import errno
+import logging
+import shutil
+import subprocess
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from django.db import OperationalError
+from django.db.models import F, QuerySet
+from django.utils import timezone
+from django.utils.module_loading import autodiscover_modules
+
+from classifiers.errors import InputError
+from coding_assistant.children import spawn
+from coding_assistant.jobs.models import Job
+
+log = logging.getLogger(__name__)
+
+Report = Callable[[str, float], None]
+"""Takes the stage, and how much of the whole job is done, from 0 to 1."""
+Handler = Callable[[Job, Report], dict[str, Any]]
+
+HEARTBEAT_SECONDS = 0.5
+DISK_FULL = "The disk is full, so nothing was changed. Free some space and start again."
+_handlers: dict[str, Handler] = {}
+
+
+class Stopped(Exception):
+    """Raised by a report once the job is no longer wanted."""
+
+
+def handler(kind: str) -> Callable[[Handler], Handler]:
+    """For an app's tasks.py. The function returns the job's result, or raises an InputError."""
+    return lambda function: _handlers.setdefault(kind, function)
+
+
+def claim(job_id: int) -> Job | None:
+    claimed = Job.objects.filter(pk=job_id, status=Job.Status.QUEUED).update(
+        status=Job.Status.RUNNING, stage="Starting", attempts=F("attempts") + 1, touched_at=timezone.now()
+    )
+    return Job.objects.get(pk=job_id) if claimed else None
+
+
+def supervise(job: Job, on_heartbeat: Callable[[], None] = lambda: None) -> None:
+    """Performs a claimed job in a child process, and ends that process if the job is cancelled."""
+    with spawn("runjob", str(job.pk)) as child:
+        while child.poll() is None:
+            with suppress(OperationalError):  # The database may be busy or restarting.
+                if not job.this_attempt().update(touched_at=timezone.now()):
+                    child.kill()
+                on_heartbeat()
+            with suppress(subprocess.TimeoutExpired):
+                child.wait(HEARTBEAT_SECONDS)
+    reason = f"Its process stopped with status {child.returncode}, perhaps for lack of memory. Nothing was changed."
+    finish(job, job.this_attempt(), error=reason)
+
+
+def perform(job: Job) -> None:
+    """Performs a claimed job in this process."""
+    autodiscover_modules("tasks")
+    outcome: dict[str, Any] = {}
+    try:
+        job.folder.mkdir(parents=True, exist_ok=True)
+        outcome = {"result": _handlers[job.kind](job, _reporter(job)), "progress": 1}
+    except Stopped:
+        pass
+    except InputError as error:
+        outcome = {"error": str(error)}
+    except Exception as error:
+        log.exception("Job %d failed", job.pk)
+        internal = f"It stopped with an internal error ({type(error).__name__}). The server's log shows where."
+        outcome = {"error": DISK_FULL if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT) else internal}
+        shutil.rmtree(job.folder, ignore_errors=True)  # First, since the database needs room too.
+    finish(job, job.this_attempt(), **outcome)
+
+
+def finish(job: Job, provided: QuerySet[Job], **outcome: Any) -> None:
+    """Ends the job, if it is among `provided`. An outcome with an `error` is a failure."""
+    status = Job.Status.FAILED if "error" in outcome else Job.Status.SUCCEEDED
+    provided.filter(pk=job.pk).update(status=status, finished_at=timezone.now(), **outcome)
+    job.refresh_from_db()
+    if job.is_finished:
+        shutil.rmtree(job.folder, ignore_errors=True)
+
+
+def _reporter(job: Job) -> Report:
+    last_stage, last_time = "", 0.0
+
+    def report(stage: str, done: float) -> None:
+        nonlocal last_stage, last_time
+        if stage != last_stage or time.monotonic() - last_time > HEARTBEAT_SECONDS:
+            last_stage, last_time = stage, time.monotonic()
+            if not job.this_attempt().update(stage=stage, progress=done):
+                raise Stopped
+
+    return report
