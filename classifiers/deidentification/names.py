@@ -30,6 +30,9 @@ LABEL = re.compile(
 RELATION = re.compile(rf"\b{any_of('relations')}(?:,? |: | ?\(| is )")
 BEFORE_CREDENTIAL = re.compile(rf"(?<![\w-])((?:(?:{PROPER}|{CAPITAL}\.?) ){{0,3}}{PROPER}),? {CREDENTIAL}\b")
 CAPITALISED = re.compile(rf"(?<![\w-]){PROPER}(?!\w)")
+LOWER_CASE = re.compile(r"\b(?:dr|mrs?)\.? (?P<it>[a-z]{3,})\b")
+INSIDE_A_SENTENCE = re.compile(r"(?:[a-z,] |\()$")
+MEDICATION = re.compile(r"(?: [A-Z]{2})?(?: \(\w+\))? (?:\d|(?i:daily|drip|iv|po|p\.|prn|[bqt]\.?i\.?d|inhaler|cream))")
 LONGEST_NAME = 5
 
 
@@ -44,6 +47,9 @@ def name_spans(text: str) -> Iterator[Span]:
         parts = [part for part in PART.finditer(text, *match.span(1)) if _fits(part[0])]
         if parts and not (len(parts) == 1 and is_clinical(parts[0][0]) and not _is_listed(parts[0][0])):
             yield Span(parts[0].start(), match.end(1), Kind.NAME)
+    for match in LOWER_CASE.finditer(text):
+        if not is_clinical(match["it"]):
+            yield Span(*match.span("it"), Kind.NAME)
     for word in CAPITALISED.finditer(text):
         if _opens_a_name(text, word):
             yield from _name_at(text, word.start(), sure=True, inverted=True)
@@ -62,11 +68,11 @@ def _fits(word: str) -> bool:
 
 
 def _is_strange(word: str) -> bool:
-    return len(word) > 2 and not word.isupper() and not is_clinical(word) and word.lower() not in words_of("eponyms")
+    return len(word) > 2 and not word.removesuffix("s").isupper() and not is_clinical(word)
 
 
 def _opens_a_name(text: str, word: re.Match[str]) -> bool:
-    """With no cue: a known first name, or two words that are each a known name or in no vocabulary."""
+    """With no cue: a first name, a capitalised word in no vocabulary, or two words that could both be names."""
     gap = GAP.match(text, word.end())
     following = PART.match(text, gap.end()) if gap and "\n" not in gap[0] else None
     after = following[0] if following else ""
@@ -75,8 +81,13 @@ def _opens_a_name(text: str, word: re.Match[str]) -> bool:
         return False
     if given and not is_clinical(word[0]):
         return True
-    if not following or is_eponym(text, *following.span()):
+    if following and is_eponym(text, *following.span()):
         return False
+    uncommon = _is_strange(word[0]) or (given and not is_ordinary(word[0]))
+    if uncommon and INSIDE_A_SENTENCE.search(text, max(word.start() - 2, 0), word.start()):
+        return not MEDICATION.match(text, word.end()) and word[0].lower() not in words_of("states") | words_of(
+            "regions"
+        )
     if gap and "," in gap[0]:
         return after.lower() in words_of("given_names") and not is_ordinary(after)
     return _is_listed(after) or _is_strange(after) or (given and len(after) == 2 and after.endswith("."))

@@ -17,7 +17,8 @@ GREAT_AGE = r"(?P<it>9\d|1[01]\d|(?i:ninety(?:[- ](?:one|two|three|four|five|six
 LABEL = (
     r"(?i:mrn?|medical record|record|chart|acct|account|encounter|visit|csn|fin|ssn|social security|npi|dea|nhs|"
     r"member|subscriber|policy|group|medicare|medicaid|mbi|insurance|claim|licen[cs]e|plate|serial|s/n|sn|accession|"
-    r"case|specimen|job|id|identifier|unit|hospital|dictation|confirmation|authorization|auth|ref|reference|passport)"
+    r"case|specimen|job|id|identifier|unit|hospital|dictation|confirmation|authorization|auth|ref|reference|passport|"
+    r"docket|subject|ends in|ending in)"
 )
 PATTERNS = {
     Kind.ONLINE: [
@@ -27,10 +28,12 @@ PATTERNS = {
         rf"{START}(?:\d{{1,3}}\.){{3}}\d{{1,3}}{END}",
     ],
     Kind.PHONE: [
+        rf"{START}(?:0\d{{2,4}} \d{{3,4}} ?\d{{3,4}}|x\d{{4,5}}){END}",
         r"(?<![\w.])(?:\+?1[-. ]?)?(?:\(\d{3}\) ?|\d{3}[-./ ])\d{3}[-. ]\d{4}(?!\d)(?:,? ?(?:x|ext\.?) ?\d+)?",
         r"(?<!\w)\+\d{1,3}(?:[-. ]?\(?\d\)?){7,12}(?!\d)",
         rf"{START}(?<!-)[2-9]\d\d-\d{{4}}(?<!00){END}",
-        r"\b(?i:phone|tel|telephone|fax|pager|beeper|cell|mobile|ext|extension)\b[ .:#]{1,4}(?P<it>\d[\d -]{2,14}\d)",
+        r"\b(?i:phone|call|page|tel|telephone|fax|pager|beeper|cell|mobile|ext|extension)\b"
+        r"[ .:#]{1,4}(?P<it>\d[\d -]{2,14}\d)",
     ],
     Kind.DATE: [
         rf"{START}(?:19|20)\d\d([-/.])[01]?\d\1[0-3]?\d(?!\d)",
@@ -43,11 +46,12 @@ PATTERNS = {
         rf"{START}{DAY}(?:[- ]| of )?{MONTH}(?:\.?,?[- ]?(?:{YEAR}|(?<![ ])\d\d)(?!\d))?",
         rf"\b{MONTH}\.?[- ](?:the )?{DAY}(?:[-–]{DAY})?{END}(?:,?\s{YEAR})?",
         rf"\b{MONTH}\.?,?[- ](?:of )?{YEAR}(?!\d)",
-        rf"\b(?:{MONTH_NAME}|Christmas|Thanksgiving|Easter|New Year's)\b",
+        rf"\b(?:{MONTH_NAME}|Christmas|Thanksgiving|Halloween|Easter|New Year's)\b",
         r"\b(?i:in|last|since|until|early|late|mid|this|next)[- ](?P<it>May)\b",
         r"\b(?i:on the) (?P<it>[0-3]?\d(?:st|nd|rd|th))(?= ?[.,;)]| and | at )",
     ],
     Kind.AGE: [
+        rf"\b{GREAT_AGE}(?=(?:st|nd|rd|th) birthday)",
         rf"(?<![\w.]){GREAT_AGE}(?=[- ]?(?i:years?[- ](?:old|of age)|yrs?\b|y/?\.?o(?:[mf]|\b)))",
         rf"\b(?i:age|aged|age of)[: ]{{1,3}}{GREAT_AGE}\b",
     ],

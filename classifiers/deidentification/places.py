@@ -22,6 +22,8 @@ UNIT = r"(?:\.?,? (?:(?i:apt|apartment|suite|ste|unit|lot)\.? ?#?|#)\w{1,5})?"
 ADDRESSES = [
     rf"(?<![\w.])\d{{1,6}}[A-Z]? (?:(?:[NSEW]{{1,2}}\.?|\d+(?:st|nd|rd|th)|{PIECE}) ){{1,4}}"
     rf"(?={CAPITAL})(?!CT|ST\b(?![.,])|Dr\. [A-Z]){any_of('streets')}\b(?: [NS][EW]\b)?{UNIT}(?:\.?, {PLACE})?",
+    rf"\b(?:{PLACE},? )?[A-Z]{{1,2}}\d[A-Z\d]? \d[ABD-HJLNP-UW-Z]{{2}}\b",
+    rf"\b(?:{PLACE}) (?:Street|Avenue|Road|Boulevard)\b",
     r"\b(?i:p\.? ?o\.? box) \d+",
     rf"\b{PLACE},? (?:{STATE_CODE}|{any_of('states')}),? {ZIP}",
     rf"\b(?i:zip(?: code)?)[: ]+(?P<it>{ZIP})",
@@ -31,7 +33,7 @@ ADDRESSES = [
 COMPILED = [re.compile(pattern) for pattern in ADDRESSES]
 TOWN_IN_STATE = re.compile(rf"\b(?:in|from|to|of|near) (?P<it>{PLACE}), (?:{STATE_CODE}|{any_of('states')})\b")
 HOME = re.compile(rf"\b{any_of('living')}(?: [a-z]+){{0,4}}? (?:in|at|from|to|near|of|for|outside) (?P<it>{PLACE})")
-AFTER_PREPOSITION = re.compile(rf"\b(?:in|at|from|near) (?P<it>{PLACE})")
+AFTER_PREPOSITION = re.compile(rf"\b(?i:in|at|from|near)(?: the)? (?P<it>{PLACE})")
 FACILITY_ACRONYM = re.compile(r"\b(?:at|to|from) (?P<it>[A-Z]{1,4}(?:H|MC|HC))\b")
 CAPITALISED_RUN = re.compile(rf"(?<![\w-]){PIECE}(?: (?:(?:of|of the|and|&|for) )?{PIECE}){{1,9}}")
 SAINT = re.compile(rf"\b(?:St\.?|Saint|Mount|Mt\.) {PIECE}(?! [wW]ort)(?<!John)(?<!Jude)")
@@ -55,9 +57,11 @@ def _is_local(text: str, span: Span, cued: bool) -> bool:
     words = [re.sub(r"['’][sS]?$|\.", "", word) for word in place.split()]
     if place.lower() in words_of("states") or words[0].lower() in words_of("titles") | words_of("regions"):
         return False
-    if place.isupper() or is_eponym(text, span.start, span.start + len(words[0])):
+    if is_eponym(text, span.start, span.start + len(words[0])):
         return False
-    if cued:
+    if place.isupper():
+        return len(words[0]) > 5 and not is_clinical(words[0])
+    if cued or (len(words) > 1 and all(word.istitle() for word in words)):
         return any(word.lower() not in generic_words() for word in words)
     return place.lower() in words_of("cities") or not all(map(is_clinical, words))
 

@@ -60,7 +60,7 @@ def _vocabulary() -> _Vocabulary:
 def is_clinical(word: str) -> bool:
     """Ordinary, or in the medical vocabulary. Eponyms and brand names count."""
     parts = re.split("[-'’]", word.lower())
-    return all(part in _vocabulary().words or is_ordinary(part) for part in parts)
+    return all(part in _vocabulary().words or part in words_of("eponyms") or is_ordinary(part) for part in parts)
 
 
 def is_ordinary(word: str) -> bool:
@@ -76,7 +76,7 @@ def is_eponym(text: str, start: int, end: int) -> bool:
     after = NEXT_WORDS.match(text, end)
     assert after
     first, second = ((word or "").lower() for word in after.groups())
-    if not is_clinical(text[start:end]) and text[start:end].lower() not in words_of("eponyms"):
+    if not is_clinical(text[start:end]):
         return False
     alone = after[0][:2] in ("'s", "’s") and first in ("", "and", "with", "was", "is")
     return alone or _is_head(first) or (_is_head(second) and first not in words_of("ordinary") and first[-2:] != "ed")

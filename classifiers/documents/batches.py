@@ -63,7 +63,7 @@ class _Batch:
             yield from self._objects(text, name, depth)
         elif kind is Format.TEXT and _is_table(text, name):
             yield from self._tables(csv_tables(text, name, DOCUMENT_COLUMNS), name, Format.CSV)
-        elif parts := _parts(kind, text, name):
+        elif parts := _parts(kind, text, name, self.limits.documents):
             self._admit(parts, name, depth)
             for number, part in enumerate(parts, 1):
                 yield from self.items(part.encode(), f"{name}, document {number}", depth + 1)
@@ -144,10 +144,10 @@ def _is_table(text: str, name: str) -> bool:
     return any("text" in table.columns and len(table.columns) > 1 for table in tables)
 
 
-def _parts(kind: Format, text: str, name: str) -> list[str]:
+def _parts(kind: Format, text: str, name: str, most: int) -> list[str]:
     """The documents of a file that holds several messages or resources; otherwise nothing."""
     if kind is Format.HL7:
-        return found if len(found := list(messages(text))) > 1 else []
+        return found if len(found := list(islice(messages(text), most + 1))) > 1 else []
     if kind is Format.FHIR:
         from classifiers.documents.formats.resources import split
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from classifiers.documents.sniffing import is_json_lines
 from classifiers.errors import InputError
-from classifiers.limits import MAX_JSON_VALUES
+from classifiers.limits import MAX_JSON_VALUES, MAX_ROWS
 
 # Not splitlines(): a JSON string may hold a bare U+2028.
 LINE = re.compile(r"[^\r\n]*(?:\r*\n|\r|$)")
@@ -23,6 +23,9 @@ def json_rows(text: str, name: str) -> Iterator[tuple[str, dict[str, Any] | Inpu
             return
         for number, value in enumerate(whole if isinstance(whole, list) else [whole], 1):
             yield (where := f"{name}, entry {number}"), _object(value, where)
+        return
+    if text.count("\n") > MAX_ROWS or text.count("\r") > 2 * MAX_ROWS:
+        yield name, InputError(f"{name} has more than the limit of {MAX_ROWS:,} lines.")
         return
     for number, match in enumerate(LINE.finditer(text), 1):
         if line := match[0].strip(BLANK):

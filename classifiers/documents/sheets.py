@@ -21,7 +21,8 @@ Sheet = Callable[[], Iterator[list[str]]]
 
 def csv_readings(text: str, name: str) -> list[Sheet]:
     """The file as each separator would cut it. Only its header can tell which is right."""
-    return [partial(_csv_rows, text, separator, name) for separator in SEPARATORS]
+    separators = [separator for separator in SEPARATORS if separator in text] or [","]
+    return [partial(_csv_rows, text, separator, name) for separator in separators]
 
 
 def _csv_rows(text: str, separator: str, name: str) -> Iterator[list[str]]:

@@ -15,7 +15,8 @@ from classifiers.documents.text import check_size
 from classifiers.errors import InputError
 from classifiers.limits import MAX_COLUMNS, MAX_ROWS, UPLOAD, BatchLimits
 
-TITLE_ROWS = 30
+TITLE_ROWS, TOP_ROWS = 30, 1000
+"""The header is among this many filled rows, which are among this many rows."""
 
 
 class Row(NamedTuple):
@@ -82,7 +83,7 @@ def csv_tables(text: str, name: str, columns: Columns) -> list[Table]:
 
 def _tried(sheet: Sheet, name: str, matcher: Matcher) -> Iterator[Table]:
     """The table that each of the first rows would head."""
-    filled = ((number, cells) for number, cells in enumerate(islice(sheet(), MAX_ROWS), 1) if any(cells))
+    filled = ((number, cells) for number, cells in enumerate(islice(sheet(), TOP_ROWS), 1) if any(cells))
     for number, cells in islice(filled, TITLE_ROWS):
         if 0 < len(headers := _trimmed(cells)) <= MAX_COLUMNS:
             yield Table(name, headers, matcher.match(headers), number, sheet)

@@ -9,7 +9,7 @@ from classifiers.errors import InputError
 from classifiers.limits import MAX_CHARACTERS
 
 ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252"]
-# GB18030 is offered only where three Chinese characters stand in a row: it also fits "patient’s" in Windows-1252.
+# GB18030 is offered only for three Chinese characters in a row: it also fits a curly apostrophe in Windows-1252.
 CHINESE_ENCODING = re.compile(rb"[\xb0-\xf7][\xa1-\xfe]{5}")
 CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1b]")
 UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")

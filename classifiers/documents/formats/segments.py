@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain, pairwise
 
 SEGMENT_END = re.compile(r"[\r\n\x0b\x1c]+")
 MESSAGE_START = re.compile(r"(?<![^\r\n\x0b])MSH[^\w\s]{5}")
@@ -9,8 +10,8 @@ NEW_LINES = re.compile(r"\.(?:br|sp|ce)\s*\d*")
 
 
 def messages(source: str) -> Iterator[str]:
-    starts = [match.start() for match in MESSAGE_START.finditer(source)]
-    return (source[start:end] for start, end in zip(starts, [*starts[1:], len(source)], strict=False))
+    starts = (match.start() for match in MESSAGE_START.finditer(source))
+    return (source[start:end] for start, end in pairwise(chain(starts, [len(source)])))
 
 
 class Segment(list[str]):
