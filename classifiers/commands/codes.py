@@ -11,7 +11,7 @@ FISCAL_YEAR_OPENS = 10
 
 def add_arguments(parser: ArgumentParser) -> None:
     actions = parser.add_subparsers(dest="action", required=True)
-    importing = actions.add_parser("import", help="import CDC's and CMS's files, or a national list (CSV, ClaML)")
+    importing = actions.add_parser("import", help="import CDC's and CMS's files, or a national list (CSV, XLSX, ClaML)")
     importing.add_argument("paths", nargs="+", type=Path, metavar="PATH")
     importing.add_argument("--name", help="what to call a national list; default: its file's name")
     importing.add_argument("--language", metavar="L", help="that of its titles (en, es, fr, zh); default: recognised")

@@ -66,6 +66,8 @@ class Painting:
         words = " ".join(self._lower[first:stop]).replace(" / ", "/").replace(" . ", ".")
         words = words.replace(" '", "'").replace("' ", "'")
         bits, cues, weighty = self.bits, self.cues, painted & _WEIGHTY
+        if painted == NEGATED and stop - first > 2 and cue.direction == "forward":
+            scopes = [*scopes, range(stop - 1, stop)]  # the finding may be the cue's own verb: "does not smoke"
         for scope in scopes:
             for index in scope:
                 if weighty or not bits[index] & _WEIGHTY:

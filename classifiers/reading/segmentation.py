@@ -29,7 +29,8 @@ def is_chinese(text: str) -> bool:
     if text.isascii():
         return False
     sample = text[:: len(text) // _SAMPLE + 1]
-    return 5 * sum(map(len, HAN_RUN.findall(sample))) > sum(map(str.isalpha, sample))
+    characters = sum(map(len, HAN_RUN.findall(sample)))
+    return characters > 0 and 5 * characters > sum(map(str.isalpha, sample))
 
 
 class Segmenter:

@@ -22,17 +22,26 @@ FRENCH = [
     ("A220", "Charbon de la peau"),
     ("Z370", "Naissance d'un seul enfant vivant"),
 ]
-CHINESE = "code,disease\nI10,高血压(原发性)\nI10xx02,高血压\nI10xx05,高血压3级\nQ00.001,无脑儿\nB01.802+N08.0*,水痘肾炎\nM814000/3,腺癌\n"
+CHINESE = """code,disease
+I10,高血压(原发性)
+I10xx02,高血压
+I10xx05,高血压3级
+Q00.001,无脑儿
+B01.802+N08.0*,水痘肾炎
+M814000/3,腺癌
+"""
 CLAML = """<?xml version="1.0" encoding="UTF-8"?><!DOCTYPE ClaML SYSTEM "ClaML.dtd"><ClaML version="2.0.0">
 <ModifierClass modifier="M" code=".0"><Rubric kind="preferred"><Label>with coma</Label></Rubric></ModifierClass>
-<ModifierClass modifier="M" code=".9"><Rubric kind="preferred"><Label>without complications</Label></Rubric></ModifierClass>
+<ModifierClass modifier="M" code=".9">
+<Rubric kind="preferred"><Label>without complications</Label></Rubric></ModifierClass>
 <Class code="E10-E14" kind="block"><SubClass code="E11"/><ModifiedBy code="M"/>
 <Rubric kind="preferred"><Label>Diabetes</Label></Rubric></Class>
 <Class code="E11" kind="category"><SuperClass code="E10-E14"/>
 <Rubric kind="preferred"><Label>Type 2 diabetes</Label></Rubric></Class>
 <Class code="E12" kind="category"><SuperClass code="E10-E14"/><ExcludeModifier code="M"/>
 <Rubric kind="preferred"><Label>Tropical diabetes<Reference>E46</Reference></Label></Rubric>
-<Rubric kind="inclusion"><Label><Fragment>diabetes:</Fragment><Fragment>of the hungry</Fragment></Label></Rubric></Class>
+<Rubric kind="inclusion">
+<Label><Fragment>diabetes:</Fragment><Fragment>of the hungry</Fragment></Label></Rubric></Class>
 </ClaML>"""
 
 pytestmark = pytest.mark.usefixtures("own_home")
