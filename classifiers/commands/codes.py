@@ -39,4 +39,4 @@ def run(options: Namespace) -> None:
 
 def _line(release: Release) -> str:
     origin = "built in" if release.built_in else "imported"
-    return f"{release.name:<9} {release.release:<8} {origin:<9} {', '.join(release.parts)}"
+    return f"{release.name:<12} {release.release:<8} {origin:<9} {', '.join(release.parts)}"

@@ -51,9 +51,14 @@ def words_of(language: str) -> Words:
     return Words(**{name: word_set(words) for name, words in rules_of(language, "words").items()})
 
 
+@cache
+def _common_in_any() -> frozenset[str]:
+    return frozenset().union(*(words_of(language).common for language in languages()))
+
+
 def recognise(lower: list[str]) -> str:
     """The language whose common words cover most of an even sample of the tokens."""
-    sample = lower[:: len(lower) // _SAMPLE + 1]
+    sample = list(filter(_common_in_any().__contains__, lower[:: len(lower) // _SAMPLE + 1]))
 
     def letters(language: str) -> int:
         head_start = _HEAD_START if language == "en" else 0

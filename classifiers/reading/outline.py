@@ -136,7 +136,7 @@ class Outline:
 
     def _capitals(self, first: int, stop: int) -> bool:
         written = self._written(first, stop)
-        return written.isupper() and not HAN_RUN.search(written)
+        return written.isupper() and (written.isascii() or not HAN_RUN.search(written))
 
     def _written(self, first: int, stop: int) -> str:
         return self._text[self._tokens.starts[first] : self._tokens.ends[stop - 1]]
