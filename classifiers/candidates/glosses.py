@@ -1,11 +1,14 @@
 """What one word of a document may mean, in the index's stems."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from functools import cached_property, lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import extractOne
+from Stemmer import Stemmer
 
 from classifiers.candidates.index import TermIndex
 from classifiers.lexicon.cognates import anglicised, compound_meaning
@@ -16,6 +19,7 @@ from classifiers.reading.segmentation import is_han
 EXACT, IMPLIED, GUESSED, MORPHEME = range(4)
 """How a word comes to offer a stem: as its meaning, as a broader or second one, by spelling, or as one of its parts."""
 SHORTEST_SLIP = 7
+SHORTEST_ROOT = 5
 REMEMBERED_WORDS = 100_000
 
 
@@ -36,6 +40,7 @@ class Glossary:
         self.known = known
         self.tables = word_tables(language)
         self.english = word_tables("en")
+        self._root = Stemmer("english").stemWord
         self.of_forms = lru_cache(REMEMBERED_WORDS)(self._of_forms)
         self.of_expansion = lru_cache(REMEMBERED_WORDS)(self._of_expansion)
 
@@ -66,6 +71,8 @@ class Glossary:
         if meanings is None:
             meanings, how = self._unlisted(forms[0], capitals)
         offers = {stem: IMPLIED for other in meanings[1:] for stem in other}
+        if len(forms) == 1 and len(meanings[0]) == 1:
+            offers |= dict.fromkeys(self._relatives(meanings[0][0]), GUESSED)
         if len(set(forms) - self.tables.skipped) > 1:
             for form in forms:
                 word = self.of_forms((form,))
@@ -79,7 +86,7 @@ class Glossary:
         literal = form if self.tables.language == "en" else f"{self.tables.language}:{form}"
         offers = {wider: IMPLIED for stem in meaning for wider in self.english.broader.get(stem, ())} | others
         offers |= dict.fromkeys(meaning, how)
-        stems = frozenset(offers)
+        stems = frozenset(stem for stem, way in offers.items() if way != GUESSED).union(meaning)
         if self.tables.language == "en":
             literal = meaning[0] if len(meaning) == 1 and how == EXACT else f"en:{form}"
         offers[literal] = EXACT
@@ -104,6 +111,19 @@ class Glossary:
             if not word:
                 return [tuple(filter(self.english.parts, spellings[:-1]))[:1]], EXACT
         return (self.english.meanings.get((word,), [(word,)]), how) if word else ([(form,)], EXACT)
+
+    def _relatives(self, word: str) -> list[str]:
+        """Known words of the same root that synonyms.txt does not join to it: "intentional" for "intention"."""
+        root = self._root(word)
+        if len(root) < SHORTEST_ROOT:
+            return []
+        start = bisect_left(self._sorted_known, root[:-1])
+        alike = takewhile(lambda known: known.startswith(root[:-1]), self._sorted_known[start : start + 20])
+        return [known for known in alike if known != word and self._root(known) == root]
+
+    @cached_property
+    def _sorted_known(self) -> list[str]:
+        return sorted(self.known)
 
     def _nearest(self, spelling: str) -> str:
         """The known word that is one slip away, or two for a long foreign word."""

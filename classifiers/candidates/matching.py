@@ -48,7 +48,7 @@ def _anchored_from(start: int, index: TermIndex, units: Units) -> Iterator[Match
     own = (unit >= start - low) & (unit < start - low + CHUNK)
     anchor, term = _terms_by_unit(index, stem[own], unit[own], column_of < len(present))
 
-    # From here on, a column a term and a row for each of its stems: NumPy adds up long rows much faster than short ones.
+    # From here on, a column a term: NumPy adds up a few long rows much faster than many short ones.
     stems = index.term_stems[term].T.copy()
     columns = column_of[stems]
     offsets = _nearest(unit, column, np.array(units.sentences[span]), len(present))[anchor, columns]

@@ -14,8 +14,8 @@ from classifiers.ranking.network import probability
 from classifiers.results import Policy
 from classifiers.terminology import CodeSet
 
-CLASSIFIER_CANDIDATES = 5
-CLASSIFIER_FLOOR = -0.9
+CLASSIFIER_CANDIDATES = 12
+CLASSIFIER_FLOOR = -1.0
 MET = [NAMES.index("code_proposed"), NAMES.index("assigned")]
 
 

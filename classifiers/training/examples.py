@@ -8,7 +8,7 @@ from classifiers.ranking.classifier import bag_of
 from classifiers.reading import read
 from classifiers.terminology import CodeSet
 
-LONGEST_GRAM = 3
+GRAM_SHAPES = ((0,), (0, 3), (0, 2), (0, 1), (0, 1, 2))
 
 
 class Example:
@@ -34,13 +34,17 @@ class Example:
         return bag_of(self.document, self.units)
 
     @cached_property
-    def grams(self) -> dict[str, slice]:
-        """Its runs of up to three units within a clause, whatever their order, and the tokens of each."""
+    def grams(self) -> dict[str, list[int]]:
+        """Its words, nearby pairs and runs of three, whatever their order, and the units of each."""
         units = self.units
         literals = [gloss.literal for gloss in units.glosses]
         return {
-            " ".join(sorted(literals[first : last + 1])): slice(units.firsts[first], units.stops[last])
-            for first in range(len(literals))
-            for last in range(first, min(first + LONGEST_GRAM, len(literals)))
-            if units.pauses[first] == units.pauses[last]
+            " ".join(sorted([literals[first + offset] for offset in shape])): [first + offset for offset in shape]
+            for shape in GRAM_SHAPES
+            for first in range(len(literals) - shape[-1])
+            if units.pauses[first + shape[-1]] - units.pauses[first] <= (len(shape) == 2)
         }
+
+    def words_of(self, gram: str) -> str:
+        firsts, stops = self.units.firsts, self.units.stops
+        return " ".join(word for unit in self.grams[gram] for word in self.document.words[firsts[unit] : stops[unit]])

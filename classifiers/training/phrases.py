@@ -50,6 +50,6 @@ def _associated(examples: list[Example]) -> list[Phrase]:
             if holders:
                 unexplained -= holders
                 example = examples[min(holders)]
-                words = example.document.words[example.grams[vectorizer.feature_names_[column]]]
-                phrases.append(Phrase(" ".join(words), example.document.language, code, code in example.procedures))
+                words = example.words_of(vectorizer.feature_names_[column])
+                phrases.append(Phrase(words, example.document.language, code, code in example.procedures))
     return phrases
