@@ -10,6 +10,7 @@ APP_COMMANDS = {
     "serve": "Run the web server and a worker until stopped",
     "worker": "Run one more worker",
     "adduser": "Make a user, or a user and an API token",
+    "checklog": "Check that the access log has not been altered",
 }
 
 

@@ -1,1 +1,1 @@
-"""Users, roles, API tokens, and who may open what."""
+"""Users, roles, API tokens, who may open what, and the log of who did."""

@@ -5,13 +5,14 @@ from typing import Any, TypeVar
 
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.utils.deprecation import MiddlewareMixin
 
 from coding_assistant.accounts.models import Role, User
 from coding_assistant.htmx import is_htmx, refusal
 
 CODING_ROLES = (Role.CODER, Role.SUPERVISOR, Role.ADMIN)
+SUPERVISORS = (Role.SUPERVISOR, Role.ADMIN)
 ADMINS = (Role.ADMIN,)
 
 View = TypeVar("View", bound=Callable[..., Any])
@@ -46,6 +47,8 @@ class AccessMiddleware(MiddlewareMixin):
             if is_htmx(request):
                 return refusal("You are signed out, so nothing was saved. Reload the page to sign in.", 401)
             return redirect_to_login(request.get_full_path())
+        if request.user.is_learner and request.path == "/":
+            return HttpResponseRedirect("/practice/")
         if not may_open(request.user, view):
             raise PermissionDenied
         return None

@@ -11,8 +11,7 @@ def _new_password(label: str, help_text: str = "") -> forms.CharField:
     return forms.CharField(label=label, help_text=help_text, strip=False, widget=widget)
 
 
-class FirstAdminForm(forms.Form):
-    username = UsernameField(label="User name")
+class NewPasswordForm(forms.Form):
     password = _new_password("Password", "At least 10 characters.")
     password_again = _new_password("Password again")
 
@@ -21,14 +20,19 @@ class FirstAdminForm(forms.Form):
             raise ValidationError("The two passwords differ.")
         return self.cleaned_data["password_again"]
 
-    def create_user(self) -> User | None:
+
+class FirstAdminForm(NewPasswordForm):
+    username = UsernameField(label="User name")
+
+    field_order = ["username"]
+
+    def create_user(self, by: User | None = None) -> User | None:
         """The new user, or None with the reasons among the form's errors."""
         if not self.is_valid():
             return None
+        given = self.cleaned_data
         try:
-            return create_user(
-                username=self.cleaned_data["username"], role=self.role_to_give(), password=self.cleaned_data["password"]
-            )
+            return create_user(username=given["username"], role=self.role_to_give(), password=given["password"], by=by)
         except ValidationError as error:
             self.add_error(None, error.messages[0])
             return None
@@ -44,3 +48,12 @@ class NewUserForm(FirstAdminForm):
 
     def role_to_give(self) -> str:
         return self.cleaned_data["role"]
+
+
+class RoleForm(forms.Form):
+    role = forms.ChoiceField(choices=Role.choices)
+    is_active = forms.BooleanField(label="Active: can sign in and use tokens", required=False)
+
+
+class TokenForm(forms.Form):
+    name = forms.CharField(label="What it is for", max_length=100, required=False)

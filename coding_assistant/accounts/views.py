@@ -1,4 +1,5 @@
-from django.contrib import messages
+"""Signing in, and each user's own password."""
+
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import PasswordChangeView
@@ -7,32 +8,25 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from coding_assistant.accounts import first_admin
-from coding_assistant.accounts.access import ADMINS, SignedInRequest, allow
-from coding_assistant.accounts.forms import FirstAdminForm, NewUserForm
-from coding_assistant.accounts.models import User
+from coding_assistant.accounts import first_admin, log
+from coding_assistant.accounts.forms import FirstAdminForm
+from coding_assistant.accounts.models import AccessRecord
 
 
 @login_not_required
 @transaction.atomic
 def create_first_admin(request: HttpRequest, key: str) -> HttpResponse:
+    # Logged here, without the address, which holds the key.
     if not first_admin.link_works(key):
+        log.record(user=None, action=AccessRecord.Action.REFUSAL, detail="First admin's link")
         message = "This link has been used or has expired. While there is no admin, each start prints a new one."
         return render(request, "error.html", {"heading": "Link no longer valid", "message": message}, status=404)
     form = FirstAdminForm(request.POST or None)
     if admin := form.create_user():
         login(request, admin)
+        log.record(user=admin, action=AccessRecord.Action.LOGIN, detail="First admin's link")
         return redirect("charts:new")
     return render(request, "accounts/first_admin.html", {"form": form})
-
-
-@allow(ADMINS)
-def users(request: SignedInRequest) -> HttpResponse:
-    form = NewUserForm(request.POST or None)
-    if user := form.create_user():
-        messages.success(request, f"{user} can now sign in.")
-        return redirect("accounts:users")
-    return render(request, "accounts/users.html", {"form": form, "users": User.objects.order_by("username")})
 
 
 class ChangePassword(SuccessMessageMixin, PasswordChangeView):

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.utils import timezone
 from rest_framework import authentication, exceptions, permissions
 from rest_framework.request import Request
 
@@ -15,6 +16,8 @@ class TokenAuthentication(authentication.TokenAuthentication):
         token = valid.filter(digest=Token.digest_of(key)).first()
         if token is None:
             raise exceptions.AuthenticationFailed("The token is unknown or revoked.")
+        if token.last_used_on != (today := timezone.localdate()):
+            Token.objects.filter(pk=token.pk).update(last_used_on=today)
         return token.user, token
 
 

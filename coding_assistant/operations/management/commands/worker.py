@@ -7,6 +7,7 @@ from celery.signals import worker_ready
 from django.conf import settings
 from django.core.management import BaseCommand
 
+from coding_assistant.accounts.seals import seal_if_due
 from coding_assistant.celery import app
 from coding_assistant.charts.sweep import sweep, sweep_forever
 from coding_assistant.children import exit_with_parent
@@ -16,7 +17,7 @@ from coding_assistant.operations.supervision import READY
 from coding_assistant.registry.serving import engine_for
 
 SUGGESTIONS = settings.CELERY_TASK_DEFAULT_QUEUE
-SWEEPS = {SUGGESTIONS: [sweep], TRAINING: [jobs.sweep]}
+SWEEPS = {SUGGESTIONS: [seal_if_due, sweep], TRAINING: [jobs.sweep]}
 
 
 class Command(BaseCommand):

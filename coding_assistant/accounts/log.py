@@ -1,0 +1,48 @@
+"""Writing the access log. A record is one insert that reads nothing first, so requests do not queue for it."""
+
+import hmac
+import json
+from collections.abc import Iterable
+from datetime import UTC
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest
+
+from coding_assistant.accounts.models import AccessRecord, User
+
+SIGNED_FIELDS = ("at", "user_id", "username", "action", "chart_number", "method", "path", "status", "address", "detail")
+
+
+def keyed_digest(message: str) -> str:
+    """The key is not in the database, so whoever can edit only the database cannot make one."""
+    return hmac.digest(f"access-log-1:{settings.SECRET_KEY}".encode(), message.encode(), "sha256").hex()
+
+
+def signature_of(values: Iterable[Any]) -> str:
+    at, *rest = values
+    return keyed_digest(json.dumps([at.astimezone(UTC).isoformat(), *rest]))
+
+
+def record(*, user: User | None, action: str, charts: Iterable[int] = (), **details: Any) -> None:
+    """One record for each chart concerned, or a single one if there is none."""
+    name = user.username if user else ""
+    records = [
+        AccessRecord(user=user, username=name, action=action, chart_number=chart, **details)
+        for chart in [*dict.fromkeys(charts)] or [None]
+    ]
+    for each in records:
+        each.signature = signature_of(getattr(each, field) for field in SIGNED_FIELDS)
+    if len(records) == 1:
+        records[0].save()  # Without the transaction that a bulk insert may open.
+    else:
+        AccessRecord.objects.bulk_create(records)
+
+
+def concerns(request: Any, *charts: int) -> None:
+    """For a view whose address has no `chart_id`: names the charts that it shows, exports or changes."""
+    vars(getattr(request, "_request", request)).setdefault("charts_concerned", []).extend(charts)
+
+
+def concerned(request: HttpRequest) -> list[int]:
+    return vars(request).get("charts_concerned", [])

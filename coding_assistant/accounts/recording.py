@@ -1,0 +1,74 @@
+"""Puts every request into the access log, so that no view can forget to."""
+
+from contextlib import suppress
+from urllib.parse import urlsplit
+
+from django.http import HttpRequest, HttpResponse
+from django.urls import Resolver404, resolve
+
+from coding_assistant.accounts import log
+from coding_assistant.accounts.models import AccessRecord, Token, User
+from coding_assistant.headers import Handler
+
+Action = AccessRecord.Action
+LARGEST_ID = 2**63 - 1
+
+
+def record_access(get_response: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        before = _signed_in(request)
+        response = get_response(request)
+        user = _signed_in(request) or before
+        if action := _action(request, response, user):
+            token = getattr(request, "auth", None)
+            log.record(
+                user=_claimed(request) if action == Action.FAILED_LOGIN else user,
+                action=action,
+                charts=_charts(request, response),
+                method=(request.method or "")[:10],
+                # Never the query string, which can hold what someone searched for.
+                path=request.path.replace("\0", "")[:200],
+                status=response.status_code,
+                address=request.META.get("REMOTE_ADDR", "")[:50],
+                detail=f"Token {token.prefix}" if isinstance(token, Token) else "",
+            )
+        return response
+
+    return middleware
+
+
+def _signed_in(request: HttpRequest) -> User | None:
+    return request.user if request.user.is_authenticated else None
+
+
+def _action(request: HttpRequest, response: HttpResponse, user: User | None) -> str | None:
+    match, status, reads = request.resolver_match, response.status_code, request.method in ("GET", "HEAD", "OPTIONS")
+    if match is None or match.view_name in ("healthz", "accounts:first_admin"):
+        return None
+    if match.view_name == "accounts:login":
+        return None if reads else Action.LOGIN if status == 302 else Action.FAILED_LOGIN
+    if match.view_name == "accounts:logout":
+        return Action.LOGOUT if user and status == 302 else None
+    if user is None or status >= 400:
+        return Action.REFUSAL
+    if "Content-Disposition" in response or (match.url_name or "").endswith("fhir"):
+        return Action.EXPORT
+    if reads:
+        return None if status == 204 else Action.VIEW  # A poll with no news has shown nothing.
+    return Action.CHANGE
+
+
+def _claimed(request: HttpRequest) -> User | None:
+    """A name that is nobody's is not kept: it is often a password typed into the wrong box."""
+    return User.objects.filter(username__iexact=request.POST.get("username", "").replace("\0", "").strip()).first()
+
+
+def _charts(request: HttpRequest, response: HttpResponse) -> list[int]:
+    assert request.resolver_match
+    if named := log.concerned(request):
+        return named
+    chart = request.resolver_match.kwargs.get("chart_id")
+    if chart is None and request.method == "POST":
+        with suppress(Resolver404):  # A new chart is named only by the address that the answer points to.
+            chart = resolve(urlsplit(response.get("Location", "")).path).kwargs.get("chart_id")
+    return [chart] if chart and chart <= LARGEST_ID else []

@@ -1,0 +1,62 @@
+"""An admin's pages for users, their roles and their tokens."""
+
+from django.contrib import messages
+from django.contrib.auth import update_session_auth_hash
+from django.core.exceptions import ValidationError
+from django.db.models import Count, Q
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from coding_assistant.accounts import actions
+from coding_assistant.accounts.access import ADMINS, SignedInRequest, allow
+from coding_assistant.accounts.forms import NewPasswordForm, NewUserForm, RoleForm, TokenForm
+from coding_assistant.accounts.models import Token, User
+from coding_assistant.submissions import submitted
+
+
+@allow(ADMINS)
+def users(request: SignedInRequest) -> HttpResponse:
+    form = NewUserForm(request.POST or None)
+    if user := form.create_user(by=request.user):
+        messages.success(request, f"{user} can now sign in.")
+        return redirect("accounts:users")
+    everyone = User.objects.annotate(live_tokens=Count("tokens", filter=Q(tokens__revoked_at=None)))
+    return render(request, "accounts/users.html", {"form": form, "users": everyone.order_by("-is_active", "username")})
+
+
+@allow(ADMINS)
+def one_user(request: SignedInRequest, user_id: int) -> HttpResponse:
+    person, secret = get_object_or_404(User, pk=user_id), ""
+    sent = {request.POST.get("form"): request.POST}
+    role = RoleForm(sent.get("role"), initial={"role": person.role, "is_active": person.is_active})
+    password, token = NewPasswordForm(sent.get("password")), TokenForm(sent.get("token"))
+    if submitted(role, lambda given: actions.change_user(by=request.user, user=person, **given)):
+        messages.success(
+            request, f"{person} is now {'an active' if person.is_active else 'an inactive'} {person.role}."
+        )
+        return redirect("/" if person == request.user else request.path)
+    if password.is_valid():
+        try:
+            actions.reset_password(by=request.user, user=person, password=password.cleaned_data["password"])
+        except ValidationError as error:
+            password.add_error("password", error)
+        else:
+            if person == request.user:
+                update_session_auth_hash(request, person)
+            messages.success(request, f"{person} has a new password, and is signed out everywhere else.")
+            return redirect(request.path)
+    if token.is_valid():
+        # Shown in this answer alone: a message would put the secret into the stored session.
+        secret, token = actions.issue_token(by=request.user, user=person, **token.cleaned_data), TokenForm()
+    context = {"person": person, "role": role, "password": password, "token": token, "secret": secret}
+    status = 400 if role.errors or password.errors or token.errors else 200
+    return render(request, "accounts/user.html", context | {"tokens": person.tokens.order_by("-id")}, status=status)
+
+
+@allow(ADMINS)
+@require_POST
+def revoke_token(request: SignedInRequest, user_id: int, token_id: int) -> HttpResponse:
+    actions.revoke_token(by=request.user, token=get_object_or_404(Token, pk=token_id, user=user_id))
+    messages.success(request, "The token no longer works.")
+    return redirect("accounts:user", user_id)
