@@ -12,6 +12,7 @@ from classifiers.documents.results import EmptyDocumentError
 from classifiers.documents.text import check_size
 from classifiers.errors import InputError
 from classifiers.limits import CORPUS
+from classifiers.results import Policy
 
 ERRORS_SHOWN = 50
 Parts = list[tuple[int, int]]
@@ -29,6 +30,14 @@ class Record:
     """Each code's mentions; a mention is one or more (start, end) parts."""
     absent: list[str] = field(default_factory=list)
     """Categories that are mentioned but must not be coded."""
+    policy: Policy | None = None
+    """The rules that it was coded by, where they differ from the corpus's."""
+    unjudged: list[str] = field(default_factory=list)
+    """Codes that nobody ruled on. They are neither right nor wrong."""
+    well_read: list[str] = field(default_factory=list)
+    """Codes that were left out although the words do name them, so the wording is not to blame."""
+    lists_procedures: bool = True
+    """False if its procedures were never coded."""
 
 
 def read_records(path: Path) -> Iterator[Record]:
@@ -85,7 +94,7 @@ def _record(fields: dict[str, Any], where: str) -> Record:
         principal=fields.get("principal", "").strip() or None,
         diagnoses=_codes(fields, "diagnoses", where),
         procedures=_codes(fields, "procedures", where),
-        evidence=_evidence(fields.get("evidence", {}), len(text), where),
+        evidence=checked_evidence(fields.get("evidence", {}), len(text), where),
         absent=_codes(fields, "absent", where),
     )
 
@@ -97,7 +106,7 @@ def _codes(fields: dict[str, Any], key: str, where: str) -> list[str]:
     return [code.strip() for code in codes if code.strip()]
 
 
-def _evidence(given: Any, length: int, where: str) -> dict[str, list[Parts]]:
+def checked_evidence(given: Any, length: int, where: str) -> dict[str, list[Parts]]:
     try:
         evidence = {
             code: [[(int(start), int(end)) for start, end in parts] for parts in mentions if parts]

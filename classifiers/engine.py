@@ -13,28 +13,29 @@ from classifiers.pipeline import Pipeline
 from classifiers.reading import Finding, read
 from classifiers.results import Coding, Policy
 from classifiers.terminology import CodeSet, open_code_set
+from classifiers.vocabulary import NO_VOCABULARY, Vocabulary
 
 
 class Engine:
     """A model on a code-set release. Without a model, the shipped one for each policy serves."""
 
-    def __init__(self, code_set: CodeSet, model: Model | None = None) -> None:
+    def __init__(self, code_set: CodeSet, model: Model | None = None, vocabulary: Vocabulary = NO_VOCABULARY) -> None:
         self.code_set = code_set
         self._trained = bool(model and model.fitted)
         self.policy = model.policy if model else Policy.INPATIENT
-        self._pipelines = {policy: _pipeline(model or shipped_model(policy), code_set) for policy in Policy}
+        self._pipelines = {policy: _pipeline(model or shipped_model(policy), code_set, vocabulary) for policy in Policy}
         self.version = model.version if model else f"shipped-{shipped_model(self.policy).version}"
 
     @staticmethod
-    def default(code_set: str = "icd10cm", on: date | None = None) -> "Engine":
+    def default(code_set: str = "icd10cm", on: date | None = None, vocabulary: Vocabulary = NO_VOCABULARY) -> "Engine":
         """The shipped model, on the release in force on that day."""
-        return _engine(open_code_set(code_set, on), None)
+        return _engine(open_code_set(code_set, on), None, vocabulary)
 
     @staticmethod
-    def load(bundle: Path | str, on: date | None = None) -> "Engine":
+    def load(bundle: Path | str, on: date | None = None, vocabulary: Vocabulary = NO_VOCABULARY) -> "Engine":
         manifest = Path(bundle).resolve() / MANIFEST
         model = _model(manifest.parent, manifest.is_file() and manifest.stat().st_mtime_ns)
-        return _engine(open_code_set(model.code_set, on), model)
+        return _engine(open_code_set(model.code_set, on), model, vocabulary)
 
     def suggest(
         self,

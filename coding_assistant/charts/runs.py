@@ -44,7 +44,7 @@ def perform(run_id: int) -> None:
 
 def _suggest(run: Run) -> None:
     chart = run.chart
-    engine = engine_for(chart.discharge_date, chart.code_set)
+    engine = engine_for(chart.discharge_date, chart.code_set, chart.policy)
     coding = engine.suggest(chart.text, policy=Policy(chart.policy), discharge_date=chart.discharge_date)
     with transaction.atomic():
         if _finish(

@@ -1,0 +1,98 @@
+"""An installation's own rulings on wordings. They apply on top of any model, without training."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import NamedTuple
+
+from classifiers.candidates.mentions import Candidate, Mention
+from classifiers.candidates.proposer import Proposer
+from classifiers.candidates.terms import Phrase
+from classifiers.candidates.units import Units
+from classifiers.reading import read
+
+ADDED_TERM = "(added)"
+"""Among a mention's terms, so that it survives a guideline's change of code."""
+ADDED_SCORE = 0.9
+ADDED_REASON = "An admin added this wording to the local vocabulary."
+
+
+class Vocabulary(NamedTuple):
+    added: tuple[Phrase, ...] = ()
+    blocked: tuple[Phrase, ...] = ()
+
+
+NO_VOCABULARY = Vocabulary()
+
+
+class Ruling(NamedTuple):
+    code: str
+    words: frozenset[str]
+    size: int
+
+
+class Rulings:
+    """A vocabulary in the proposer's terms. Wordings match word for word, in any order, case or inflection."""
+
+    def __init__(self, vocabulary: Vocabulary, proposer: Proposer) -> None:
+        self._proposer = proposer
+        self._phrases = [_tokenised(phrase) for phrase in vocabulary.added]
+        self._added = self._by_category(self._phrases)
+        self._blocked = self._by_category(map(_tokenised, vocabulary.blocked))
+
+    def phrases(self, learned: list[Phrase]) -> list[Phrase]:
+        kept = [
+            phrase
+            for phrase in learned
+            if not (blocked := self._blocked.get(phrase.code[:3])) or self._ruling(phrase) not in blocked
+        ]
+        return kept + self._phrases
+
+    def on_mentions(self, mentions: list[Mention], units: Units) -> list[Mention]:
+        if not (self._added or self._blocked):
+            return mentions
+        return [
+            replace(mention, fit=mention.fit._replace(terms=(*mention.fit.terms, ADDED_TERM)))
+            if _names(self._added, mention, units)
+            else mention
+            for mention in mentions
+            if not _names(self._blocked, mention, units)
+        ]
+
+    def on_candidates(self, candidates: list[Candidate], units: Units) -> list[Candidate]:
+        """After ranking. The document classifier must not bring back what a blocked wording stood for."""
+        for candidate in candidates if self._added else ():
+            if any(ADDED_TERM in m.fit.terms and not (m.set_aside or m.fit.covered) for m in candidate.mentions):
+                candidate.score, candidate.recommended = max(candidate.score, ADDED_SCORE), True
+                candidate.reasons.append(ADDED_REASON)
+        if not self._blocked:
+            return candidates
+        written = {gloss.literal for gloss in units.glosses}
+        barred = {ruling.code for found in self._blocked.values() for ruling in found if ruling.words <= written}
+        return [candidate for candidate in candidates if candidate.mentions or candidate.code not in barred]
+
+    def _ruling(self, phrase: Phrase) -> Ruling:
+        glosses = self._proposer.reader(phrase.language).phrase(phrase.text.split())
+        return Ruling(phrase.code, frozenset(gloss.literal for gloss in glosses), len(glosses))
+
+    def _by_category(self, phrases: Iterable[Phrase]) -> dict[str, list[Ruling]]:
+        found = defaultdict(list)
+        for ruling in map(self._ruling, phrases):
+            if ruling.words:
+                found[ruling.code[:3]].append(ruling)
+        return dict(found)
+
+
+def _tokenised(phrase: Phrase) -> Phrase:
+    return phrase._replace(text=" ".join(read(phrase.text, phrase.language).words))
+
+
+def _names(rulings: dict[str, list[Ruling]], mention: Mention, units: Units) -> bool:
+    """A word nearby, such as the side, may have widened the mention and refined its code."""
+    for ruling in rulings.get(mention.code[:3], ()):
+        if (mention.code == ruling.code or mention.fit.refined) and mention.fit.size <= ruling.size:
+            within = slice(bisect_left(units.firsts, mention.first), bisect_left(units.firsts, mention.stop))
+            if ruling.words <= {gloss.literal for gloss in units.glosses[within]}:
+                return True
+    return False
