@@ -1,10 +1,10 @@
 """Every refusal and fault, in the form that its caller reads: JSON for the API, a sentence for htmx, or a page."""
 
-from django.core.exceptions import RequestDataTooBig
+from django.core.exceptions import RequestDataTooBig, TooManyFilesSent
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 
-from coding_assistant.api.errors import TOO_LARGE, error_body
+from coding_assistant.api.errors import TOO_LARGE, TOO_MANY_FILES, error_body
 from coding_assistant.htmx import is_htmx, refusal
 
 
@@ -20,6 +20,8 @@ def _answer(request: HttpRequest, status: int, code: str, heading: str, message:
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     if isinstance(exception, RequestDataTooBig):
         return _answer(request, 413, "too_large", "Too large", TOO_LARGE)
+    if isinstance(exception, TooManyFilesSent):
+        return _answer(request, 413, "too_large", "Too many files", TOO_MANY_FILES)
     return _answer(
         request, 400, "invalid", "Bad request", "The request was malformed, or sent to an unknown host name."
     )

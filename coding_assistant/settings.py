@@ -39,6 +39,8 @@ INSTALLED_APPS = [
     "coding_assistant.jobs",
     "coding_assistant.registry",
     "coding_assistant.charts",
+    "coding_assistant.audits",
+    "coding_assistant.api",
     "coding_assistant.operations",
 ]
 MIDDLEWARE = [
@@ -98,13 +100,35 @@ USE_I18N = False
 
 # Well above the longest document, even with every character escaped, so that the document's own limit speaks first.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 32 * 1024 * 1024
+DATA_UPLOAD_MAX_NUMBER_FILES = 500  # In one request. The upload page sends any more in further ones.
+
+# No URL serves this storage: an original leaves only through a view that checks the role.
+STORAGES = {
+    "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
+MEDIA_ROOT = HOME / "files"
+FILE_UPLOAD_PERMISSIONS = 0o600
+FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["coding_assistant.api.access.TokenAuthentication"],
     "DEFAULT_PERMISSION_CLASSES": ["coding_assistant.api.access.HasRole"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_PAGINATION_CLASS": "coding_assistant.api.paging.NewestFirst",
+    "DEFAULT_THROTTLE_CLASSES": ["coding_assistant.api.throttling.TokenThrottle"],
+    "DEFAULT_SCHEMA_CLASS": "coding_assistant.api.schema.Schema",
     "EXCEPTION_HANDLER": "coding_assistant.api.errors.handle_exception",
+    "URL_FORMAT_OVERRIDE": None,  # `format` names an export's.
 }
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Coding Assistant",
+    "VERSION": "1",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "COMPONENT_SPLIT_REQUEST": True,
+    "POSTPROCESSING_HOOKS": [],  # Choices stay beside their fields.
+}
+API_CALLS_A_MINUTE = int(os.environ.get("CODING_ASSISTANT_API_CALLS_A_MINUTE") or 20_000)
 
 CDC_URL = os.environ.get("CODING_ASSISTANT_CDC_URL") or CDC
 

@@ -1,43 +1,29 @@
 """The chart and decision calls."""
 
-from typing import Any
 
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from rest_framework.generics import ListAPIView
-from rest_framework.pagination import CursorPagination
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.serializers import Serializer
 from rest_framework.views import APIView
 
 from coding_assistant.accounts.access import CODING_ROLES, allow
 from coding_assistant.api.access import caller
 from coding_assistant.api.serializers import ChartOut, ChartSummary, DecisionOut, Finalising, NewChart, NewDecision
+from coding_assistant.api.shapes import body_of, documented
 from coding_assistant.charts import actions
 from coding_assistant.charts.models import Chart
 from coding_assistant.intake.documents import read_submission
-
-
-def _body(request: Request, shape: type[Serializer]) -> dict[str, Any]:
-    serializer = shape(data=request.data)
-    serializer.is_valid(raise_exception=True)
-    return serializer.validated_data
-
-
-class NewestFirst(CursorPagination):
-    ordering = "-id"
-    page_size = 100
 
 
 @allow(CODING_ROLES)
 class Charts(ListAPIView):
     queryset = Chart.objects.select_related("created_by")
     serializer_class = ChartSummary
-    pagination_class = NewestFirst
 
     def post(self, request: Request) -> Response:
-        body = _body(request, NewChart)
+        body = body_of(request, NewChart)
         document = read_submission(body.pop("text"), body.pop("file"))
         chart = actions.create_chart(user=caller(request), document=document, **body)
         return Response(ChartSummary(chart).data, 201, headers={"Location": reverse("api:chart", args=[chart.pk])})
@@ -45,6 +31,7 @@ class Charts(ListAPIView):
 
 @allow(CODING_ROLES)
 class OneChart(APIView):
+    @documented("A chart, with its suggestions and decisions", answer=ChartOut)
     def get(self, request: Request, chart_id: int) -> Response:
         charts = Chart.objects.select_related("run", "created_by")
         chart = get_object_or_404(charts, pk=chart_id)
@@ -53,23 +40,26 @@ class OneChart(APIView):
 
 @allow(CODING_ROLES)
 class Decisions(APIView):
+    @documented("Accept, reject, add or undo a code", body=NewDecision, answer=DecisionOut, status=201)
     def post(self, request: Request, chart_id: int) -> Response:
         chart = get_object_or_404(Chart.objects.select_related("run"), pk=chart_id)
-        given = {name: value for name, value in _body(request, NewDecision).items() if value is not None}
+        given = {name: value for name, value in body_of(request, NewDecision).items() if value is not None}
         decision = actions.decide(user=caller(request), sheet=chart.sheet, **given)
         return Response(DecisionOut(decision, context={"chart": chart}).data, 201)
 
 
 @allow(CODING_ROLES)
 class Finalize(APIView):
+    @documented("Finalise the codes", body=Finalising, answer=ChartOut)
     def post(self, request: Request, chart_id: int) -> Response:
         chart = get_object_or_404(Chart.objects.select_related("run"), pk=chart_id)
-        actions.finalise(user=caller(request), sheet=chart.sheet, **_body(request, Finalising))
+        actions.finalise(user=caller(request), sheet=chart.sheet, **body_of(request, Finalising))
         return Response(ChartOut(chart, context={"chart": chart}).data)
 
 
 @allow(CODING_ROLES)
 class Retry(APIView):
+    @documented("Queue a failed chart again", answer=ChartSummary, status=202)
     def post(self, request: Request, chart_id: int) -> Response:
         chart = get_object_or_404(Chart, pk=chart_id)
         actions.retry_chart(chart=chart)

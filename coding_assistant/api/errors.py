@@ -3,15 +3,18 @@
 from collections.abc import Iterator
 from typing import Any
 
-from django.core.exceptions import RequestDataTooBig
+from django.conf import settings
+from django.core.exceptions import PermissionDenied, RequestDataTooBig, TooManyFilesSent
 from django.http import Http404
 from rest_framework import exceptions
 from rest_framework.response import Response
 
 from classifiers.errors import InputError
 from classifiers.limits import MAX_CHARACTERS
+from coding_assistant.charts.actions import ConflictError
 
 TOO_LARGE = f"The request is too large. A document can have at most {MAX_CHARACTERS:,} characters."
+TOO_MANY_FILES = f"One request can carry {settings.DATA_UPLOAD_MAX_NUMBER_FILES} files at most. Pack them as a ZIP."
 
 
 def error_body(code: str, message: str, fields: dict[str, list[str]] | None = None) -> dict[str, Any]:
@@ -21,10 +24,16 @@ def error_body(code: str, message: str, fields: dict[str, list[str]] | None = No
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
     """None leaves the exception to Django, whose handlers use the same format."""
     match error:
+        case ConflictError():
+            return Response(error_body("conflict", str(error)), status=409)
         case InputError():
             return Response(error_body("invalid", str(error)), status=400)
         case RequestDataTooBig():
             return Response(error_body("too_large", TOO_LARGE), status=413)
+        case TooManyFilesSent():
+            return Response(error_body("too_large", TOO_MANY_FILES), status=413)
+        case PermissionDenied():
+            return Response(error_body("permission_denied", "Your role does not allow this."), status=403)
         case Http404():
             return Response(error_body("not_found", "There is nothing with that id."), status=404)
         case exceptions.ValidationError():
