@@ -10,6 +10,7 @@ from django.utils import timezone
 from classifiers.errors import InputError
 from classifiers.results import Coding, Policy
 from coding_assistant.charts.models import Chart, Run, Suggestion
+from coding_assistant.charts.reading_aid import reading_of
 from coding_assistant.registry.serving import engine_for
 
 log = logging.getLogger(__name__)
@@ -46,6 +47,7 @@ def _suggest(run: Run) -> None:
     chart = run.chart
     engine = engine_for(chart.discharge_date, chart.code_set, chart.policy)
     coding = engine.suggest(chart.text, policy=Policy(chart.policy), discharge_date=chart.discharge_date)
+    reading = reading_of(run, engine, coding)
     with transaction.atomic():
         if _finish(
             run,
@@ -55,6 +57,7 @@ def _suggest(run: Run) -> None:
             principal=coding.principal or "",
         ):
             Suggestion.objects.bulk_create(_rows(run, coding))
+            reading.save()
             # A slow run must not replace a later one, which has read more documents.
             Chart.objects.filter(pk=chart.pk).exclude(run__gt=run.pk).update(run=run)
             _waiting_chart(run).update(status=Chart.Status.READY)

@@ -1,6 +1,8 @@
 from django.urls import path
 
-from coding_assistant.charts.views import intake, workbench, worklist
+from coding_assistant.charts.views import changes, dialogs, intake, workbench, worklist
+
+SHEET = "charts/<int:chart_id>/sheets/<int:sheet_id>/"
 
 app_name = "charts"
 urlpatterns = [
@@ -8,8 +10,13 @@ urlpatterns = [
     path("charts/new/", intake.new_chart, name="new"),
     path("charts/samples/<slug:name>/", intake.open_sample, name="sample"),
     path("charts/<int:chart_id>/", workbench.chart_page, name="chart"),
-    path("charts/<int:chart_id>/progress/", workbench.progress, name="progress"),
-    path("charts/<int:chart_id>/retry/", workbench.retry, name="retry"),
-    path("charts/<int:chart_id>/decisions/", workbench.decide, name="decide"),
-    path("charts/<int:chart_id>/search/", workbench.search_codes, name="search"),
+    path("charts/next/", worklist.next_chart, name="next"),
+    path("charts/<int:chart_id>/claim/", worklist.claim, name="claim"),
+    path("charts/<int:chart_id>/queries/<int:query_id>/", dialogs.printed_query, name="query"),
+    path(SHEET, workbench.sheet_page, name="sheet"),
+    path(SHEET + "parts/", workbench.parts, name="parts"),
+    path(SHEET + "search/", workbench.search_codes, name="search"),
+    path(SHEET + "summary/", dialogs.summary, name="summary"),
+    path(SHEET + "dialogs/<slug:name>/", dialogs.dialog, name="dialog"),
+    path(SHEET + "changes/<slug:name>/", changes.change, name="change"),
 ]

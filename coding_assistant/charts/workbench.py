@@ -1,23 +1,26 @@
-"""What the chart page shows: each code with its evidence and the decision in force."""
+"""What the workbench shows of one sheet."""
 
+import json
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from django.utils.safestring import SafeString
+from django.urls import reverse
+from django.utils import timezone
 
 from classifiers.results import Evidence
-from coding_assistant.charts.highlights import Highlight, marked_up
-from coding_assistant.charts.models import Chart, Decision, Document, Suggestion
+from coding_assistant.accounts.models import User
+from coding_assistant.charts.models import Document, FinalCode, Query, Reading, Run, Sheet, Suggestion
+from coding_assistant.charts.panel import Panel, spans_attribute
+from coding_assistant.charts.passages import Passage, passages
 
-MAX_QUOTES = 4
-
-
-def in_force(decisions: Iterable[Decision]) -> dict[str, Decision]:
-    """Each code's newest decision, unless that is an undo. Takes them oldest first."""
-    newest = {decision.code: decision for decision in decisions}
-    return {code: decision for code, decision in newest.items() if decision.action != Decision.Action.UNDO}
+MAX_QUOTES = 2
+MENTIONS_QUOTED_FROM = 20
+USUAL_WAIT = timedelta(seconds=5)
+_CHAPTER_PADDING = re.compile(r"^(?:Certain |Diseases of (?:the )?)|(?:,| and | system| diseases| \().*")
 
 
 def quoted(text: str, spans: Iterable[Sequence[int]]) -> list[Evidence]:
@@ -26,31 +29,22 @@ def quoted(text: str, spans: Iterable[Sequence[int]]) -> list[Evidence]:
 
 @dataclass(slots=True)
 class Row:
+    """A code on offer: the engine's or, for an auditor, the coder's."""
+
     code: str
     title: str
-    evidence: list[Evidence]
+    is_procedure: bool
+    evidence: str
+    quotes: list[Evidence]
     suggestion: Suggestion | None
-    decision: Decision | None
-    is_principal: bool = False
+    coders: FinalCode | None
+    is_principal: bool
+    is_new: bool
 
     @property
-    def state(self) -> str:
-        if self.decision is None:
-            return "open"
-        return "assigned" if self.decision.assigns else "rejected"
-
-    @property
-    def percent(self) -> int:
+    def percent(self) -> str:
         """Never rounded up to a certainty that the engine does not have."""
-        return min(99, round(100 * self.suggestion.score)) if self.suggestion else 0
-
-    @property
-    def quotes(self) -> list[Evidence]:
-        """The first few different wordings."""
-        wordings: dict[str, Evidence] = {}
-        for span in self.evidence:
-            wordings.setdefault(span.text.casefold(), span)
-        return list(wordings.values())[:MAX_QUOTES]
+        return f"{min(99, round(100 * self.suggestion.score))}%" if self.suggestion else ""
 
 
 class Group(NamedTuple):
@@ -60,50 +54,109 @@ class Group(NamedTuple):
 
 
 class Workbench:
-    def __init__(self, chart: Chart) -> None:
-        self.chart = chart
-        self.history = list(chart.sheet.decisions.select_related("user"))
-        self.decisions = in_force(self.history)
-        self.suggestions = {found.code: found for found in chart.run.suggestions.all()} if chart.run else {}
-
-    def row(self, code: str) -> Row:
-        suggestion, decision = self.suggestions.get(code), self.decisions.get(code)
-        sources = [source for source in (decision, suggestion) if source]
-        spans = dict.fromkeys(tuple(span) for source in sources for span in source.evidence)
-        is_principal = self.chart.run is not None and self.chart.run.principal == code
-        return Row(code, sources[0].title, quoted(self.chart.text, spans), suggestion, decision, is_principal)
+    def __init__(self, sheet: Sheet, user: User) -> None:
+        self.sheet, self.chart = sheet, sheet.chart
+        self.url = reverse("charts:sheet", args=[self.chart.pk, sheet.pk])
+        self.is_open = sheet.may_change(user) and not sheet.is_final
+        self.run = self.chart.run if sheet.shows_suggestions else None
 
     @cached_property
-    def added(self) -> list[Row]:
-        return [self.row(code) for code in self.decisions if code not in self.suggestions]
+    def panel(self) -> Panel:
+        return Panel(self.sheet, self.run)
+
+    @cached_property
+    def last_run(self) -> Run | None:
+        return self.chart.runs.order_by("id").last()
+
+    @cached_property
+    def stage(self) -> str:
+        """How far the engine is with the chart; empty once it is done."""
+        run = self.last_run
+        if run is None or run.state in (Run.State.SUCCEEDED, Run.State.FAILED):
+            return ""
+        if timezone.now() - run.created_at < USUAL_WAIT:
+            return "starting"
+        return "waiting" if run.state == Run.State.QUEUED else "reading"
+
+    @cached_property
+    def edition(self) -> str:
+        """Changes whenever the documents or the suggestions must be sent again."""
+        return f"{self.chart.documents.count()}.{self.chart.run_id}.{self.last_run and self.last_run.pk}.{self.stage}"
+
+    @cached_property
+    def open_queries(self) -> list[Query]:
+        return list(self.chart.queries.filter(answered_at=None)) if self.sheet.is_coders else []
+
+    @cached_property
+    def late_document(self) -> str:
+        """The name of a document that came after coding had begun."""
+        last = self.chart.documents.defer("text").filter(start__gt=0).last()
+        return last.name if last and self.sheet.decisions.filter(created_at__lt=last.created_at).exists() else ""
+
+    @cached_property
+    def reading(self) -> Reading:
+        return Reading.objects.filter(run=self.chart.run_id).first() or Reading()
+
+    @property
+    def chapters(self) -> list[dict[str, Any]]:
+        return [
+            {"name": name, "title": title, "short": _CHAPTER_PADDING.sub("", title), "percent": min(99, round(100 * p))}
+            for name, title, p in (self.reading.chapters if self.run else [])
+        ]
+
+    @cached_property
+    def documents(self) -> list[tuple[Document, list[Passage]]]:
+        findings = self.reading.findings if self.run else []
+        return [(each, list(passages(each.text, each.start, findings))) for each in self.chart.documents.all()]
+
+    @property
+    def decided(self) -> str:
+        """For the page's script: the rejected codes, each with its reason."""
+        decisions = self.panel.decisions.values()
+        return json.dumps({each.code: each.get_reason_display() for each in decisions if not each.assigns})
 
     @cached_property
     def groups(self) -> list[Group]:
-        found = self.suggestions.values()
-        recommended = [each for each in found if each.recommended]
-        others = [each for each in found if not each.recommended]
+        found = {each.code: each for each in self.run.suggestions.all()} if self.run else {}
+        audited = [self._row(code, found.pop(code.code, None), code) for code in self._audited_codes()]
+        rows = sorted((self._row(each, each, None) for each in found.values()), key=lambda row: not row.is_principal)
+        recommended = [row for row in rows if found[row.code].recommended]
+        others = [row for row in rows if not found[row.code].recommended]
         groups = [
-            self._group("Recommended diagnoses", [each for each in recommended if not each.is_procedure], True),
-            self._group("Recommended procedures", [each for each in recommended if each.is_procedure], True),
-            self._group("Less likely", [each for each in others if not each.set_aside], not recommended),
-            self._group("Mentioned but not coded", [each for each in others if each.set_aside], False),
+            Group("The coder's codes", audited, True),
+            Group("Recommended diagnoses", [row for row in recommended if not row.is_procedure], True),
+            Group("Recommended procedures", [row for row in recommended if row.is_procedure], True),
+            Group("Less likely", [row for row in others if not found[row.code].set_aside], True),
+            Group("Mentioned but not coded", [row for row in others if found[row.code].set_aside], False),
         ]
         return [group for group in groups if group.rows]
 
-    def _group(self, name: str, suggestions: list[Suggestion], is_open: bool) -> Group:
-        rows = sorted((self.row(found.code) for found in suggestions), key=lambda row: not row.is_principal)
-        return Group(name, rows, is_open or any(row.decision for row in rows))
+    def _audited_codes(self) -> list[FinalCode]:
+        if self.sheet.kind != Sheet.Kind.AUDIT or self.sheet.blind:
+            return []
+        signed = self.chart.sheet.finalisations.filter(created_at__lte=self.sheet.created_at).last()
+        return list(signed.codes.select_related("finalisation")) if signed else []
 
-    @property
-    def assigned(self) -> list[Decision]:
-        return [decision for decision in self.decisions.values() if decision.assigns]
+    @cached_property
+    def _suggested_before(self) -> set[str] | None:
+        """What the run before this one found, if there was one."""
+        succeeded = self.chart.runs.filter(state=Run.State.SUCCEEDED, pk__lt=self.chart.run_id or 0)
+        earlier = succeeded.order_by("id").last()
+        return set(earlier.suggestions.values_list("code", flat=True)) if earlier else None
 
-    @property
-    def left_to_review(self) -> int:
-        return sum(found.recommended and code not in self.decisions for code, found in self.suggestions.items())
-
-    @property
-    def documents(self) -> list[tuple[Document, SafeString]]:
-        rows = self.added + [row for group in self.groups for row in group.rows]
-        highlights = [Highlight(span.start, span.end, row.code) for row in rows for span in row.evidence]
-        return [(each, marked_up(each.text, each.start, highlights)) for each in self.chart.documents.all()]
+    def _row(self, source: Suggestion | FinalCode, suggestion: Suggestion | None, coders: FinalCode | None) -> Row:
+        spans = source.evidence or (suggestion.evidence if suggestion else [])
+        wordings: dict[str, Evidence] = {}
+        for span in quoted(self.chart.text, spans[:MENTIONS_QUOTED_FROM]):
+            wordings.setdefault(span.text.casefold(), span)
+        return Row(
+            code=source.code,
+            title=source.title,
+            is_procedure=source.is_procedure,
+            evidence=spans_attribute(spans),
+            quotes=list(wordings.values())[:MAX_QUOTES],
+            suggestion=suggestion,
+            coders=coders,
+            is_principal=self.run is not None and self.run.principal == source.code,
+            is_new=not coders and self._suggested_before is not None and source.code not in self._suggested_before,
+        )

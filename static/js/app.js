@@ -1,19 +1,27 @@
 // For every page: no request fails silently, and no form is sent twice.
 
+import { signInAgain, stillSignedIn } from "./session.js";
+
 const alertBar = document.getElementById("alert");
 let failedRequest = null;
 
-function showAlert(message, event) {
+export function showAlert(message, event) {
   // A failed read must not hide the news that a write was lost.
-  const { verb, path } = event.detail.requestConfig;
+  const { verb, path } = event?.detail.requestConfig ?? { verb: "post" };
   if (!alertBar.hidden && verb === "get" && failedRequest.verb !== "get") return;
   failedRequest = { verb, path };
   alertBar.firstElementChild.textContent = message;
   alertBar.hidden = false;
 }
 
+export function hideAlert() {
+  alertBar.firstElementChild.textContent = "";
+  alertBar.hidden = true;
+}
+
 document.addEventListener("htmx:responseError", (event) => {
-  const { xhr } = event.detail;
+  const { xhr, requestConfig } = event.detail;
+  if (xhr.status === 401 && requestConfig.verb === "get") return void signInAgain();
   const isOurs = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
   showAlert(isOurs ? xhr.responseText : `The server answered with error ${xhr.status}. Try again.`, event);
 });
@@ -33,7 +41,7 @@ document.addEventListener("htmx:beforeOnLoad", ({ detail }) => {
 });
 
 document.addEventListener("click", (event) => {
-  if (event.target.closest("[data-dismiss]")) alertBar.hidden = true;
+  if (event.target.closest("[data-dismiss]")) hideAlert();
 });
 
 const DOUBLE_CLICK_MILLISECONDS = 2000;
@@ -43,4 +51,20 @@ document.addEventListener("submit", (event) => {
   if (event.defaultPrevented) return; // htmx sends it
   if (event.timeStamp - lastSent.get(event.target) < DOUBLE_CLICK_MILLISECONDS) event.preventDefault();
   else lastSent.set(event.target, event.timeStamp);
+});
+
+// A form with typed text leaves the page only once the server is there and the login holds.
+document.addEventListener("submit", async (event) => {
+  const { target: form, submitter } = event;
+  const holdsText = [...form.querySelectorAll("textarea")].some((box) => box.value);
+  if (event.defaultPrevented || !holdsText || form.method !== "post") return;
+  event.preventDefault();
+  try {
+    if (!(await stillSignedIn())) return;
+  } catch {
+    return showAlert("The server cannot be reached. Your text is still here; try again.");
+  }
+  if (submitter?.name) form.append(Object.assign(document.createElement("input"), { type: "hidden", name: submitter.name, value: submitter.value }));
+  if (submitter?.hasAttribute("formaction")) form.setAttribute("action", submitter.formAction);
+  HTMLFormElement.prototype.submit.call(form);
 });

@@ -14,6 +14,7 @@ django.setup()
 from django.test import Client
 from rest_framework.test import APIClient
 
+from classifiers.reading import findings_of, read
 from classifiers.results import Coding, Evidence, Suggestion
 from classifiers.terminology import open_code_set
 from coding_assistant.accounts.actions import create_user, issue_token
@@ -46,6 +47,9 @@ class ScriptedEngine:
     def suggest(self, text, **_):
         diagnoses = self._find(text, self.diagnoses)
         return Coding(diagnoses[0].code if diagnoses else None, diagnoses, self._find(text, self.procedures))
+
+    def findings(self, text):
+        return findings_of(read(text))
 
     @staticmethod
     def _find(text, known):

@@ -5,7 +5,7 @@ An action on codes takes a sheet: `chart.sheet` is the coders', and `open_sheet`
 raises ConflictError.
 """
 
-from coding_assistant.charts.actions.changes import ConflictError
+from coding_assistant.charts.actions.changes import ConflictError, lock, refuse_if_changed
 from coding_assistant.charts.actions.decisions import accept_recommended, decide, swap
 from coding_assistant.charts.actions.finishing import BlockedError, finalise, override, reopen, return_chart
 from coding_assistant.charts.actions.queries import answer_query, ask_physician
@@ -28,10 +28,12 @@ __all__ = [
     "decide",
     "finalise",
     "hold",
+    "lock",
     "move",
     "open_sheet",
     "override",
     "record_time",
+    "refuse_if_changed",
     "reopen",
     "resume",
     "retry_chart",

@@ -35,11 +35,11 @@ def decide(
     decision = describe(sheet, code, procedure)
     decision.user, decision.action, decision.poa, decision.reason = user, action, poa, reason
     with changing(user, sheet, seen, decision.code):
+        entry = sheet.entries.filter(code=decision.code).first()
         if action == Decision.Action.UNDO:
             last = sheet.decisions.filter(code=decision.code).last()
-            if last is None or last.action == Decision.Action.UNDO:
+            if entry is None and (last is None or last.action == Decision.Action.UNDO):
                 raise InputError(f"There is no decision on {decision.code} to undo.")
-        entry = sheet.entries.filter(code=decision.code).first()
         if decision.assigns:
             kept = [span for span in entry.evidence if span not in spans] if entry else []
             decision.evidence = spans + kept or decision.evidence

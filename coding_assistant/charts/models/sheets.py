@@ -49,9 +49,9 @@ class Sheet(models.Model):
         ]
 
     def get_absolute_url(self) -> str:
-        return (
-            reverse("charts:chart", args=[self.chart_id]) if self.is_coders else reverse("charts:sheet", args=[self.pk])
-        )
+        if self.is_coders:
+            return reverse("charts:chart", args=[self.chart_id])
+        return reverse("charts:sheet", args=[self.chart_id, self.pk])
 
     @property
     def is_coders(self) -> bool:

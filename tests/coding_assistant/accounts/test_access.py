@@ -42,7 +42,7 @@ def test_each_role_opens_its_own_pages_and_calls(coder, client_for, api_for, rol
 
 def test_a_signed_out_htmx_request_is_told_that_nothing_was_saved(client, chart):
     response = client.post(
-        f"/charts/{chart.pk}/decisions/", {"code": "M10.9", "action": "accept"}, HTTP_HX_REQUEST="true"
+        f"/charts/{chart.pk}/sheets/{chart.sheet.pk}/changes/accept/", {"code": "M10.9"}, HTTP_HX_REQUEST="true"
     )
     assert (response.status_code, "nothing was saved" in response.text) == (401, True)
 
@@ -50,7 +50,9 @@ def test_a_signed_out_htmx_request_is_told_that_nothing_was_saved(client, chart)
 def test_a_decision_needs_the_csrf_token(coder, chart):
     client = Client(enforce_csrf_checks=True)
     client.force_login(coder)
-    assert client.post(f"/charts/{chart.pk}/decisions/", {"code": "M10.9", "action": "accept"}).status_code == 403
+    assert (
+        client.post(f"/charts/{chart.pk}/sheets/{chart.sheet.pk}/changes/accept/", {"code": "M10.9"}).status_code == 403
+    )
     assert not chart.sheet.decisions.exists()
 
 

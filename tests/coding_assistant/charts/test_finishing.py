@@ -47,11 +47,11 @@ def test_finalising_keeps_a_snapshot_that_reopening_does_not_touch(coder, chart)
 
 
 def test_a_blocked_finalising_names_each_edit_and_changes_nothing(coder, chart):
-    add(coder, chart.sheet, "Z79.4", "W19", "S72.141")
+    add(coder, chart.sheet, "Z95.1", "W19", "S72.141")
     with pytest.raises(actions.BlockedError) as refusal:
-        actions.finalise(user=coder, sheet=chart.sheet, principal="Z79.4")
+        actions.finalise(user=coder, sheet=chart.sheet, principal="Z95.1")
     assert [edit.key for edit in refusal.value.edits] == [
-        "unacceptable_principal Z79.4",
+        "unacceptable_principal Z95.1",
         "incomplete W19",
         "incomplete S72.141",
     ]

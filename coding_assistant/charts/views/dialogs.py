@@ -1,0 +1,80 @@
+"""The workbench's dialogs, filled in as the chart stands when they open, and its printable pages."""
+
+from operator import attrgetter
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from classifiers.errors import InputError
+from coding_assistant.accounts.access import CODING_ROLES, SignedInRequest, allow
+from coding_assistant.accounts.models import Role
+from coding_assistant.charts.actions.changes import checked_spans
+from coding_assistant.charts.forms import SpansField, StayForm
+from coding_assistant.charts.models import Chart, Query, Reading, Sheet
+from coding_assistant.charts.models.charts import STAY_FIELDS
+from coding_assistant.charts.query_drafts import DRAFTS, sentences_around
+from coding_assistant.charts.views.access import sheet_for
+from coding_assistant.charts.views.workbench import context_of
+from coding_assistant.charts.workbench import quoted
+from coding_assistant.htmx import refusal
+
+ABOUT_CODES = {"history", "override", "date"}
+ABOUT_THE_CHART = {"stay", "document", "hold", "reopen", "query", "answer"}
+
+
+@allow(Role.values)
+def dialog(request: SignedInRequest, chart_id: int, sheet_id: int, name: str) -> HttpResponse:
+    sheet = sheet_for(request, chart_id, sheet_id)
+    if name not in ABOUT_CODES and not (sheet.is_coders and name in ABOUT_THE_CHART):
+        raise Http404
+    try:
+        context = context_of(request, sheet) | {"name": name} | _contents(request, sheet, name)
+    except (InputError, ValidationError):
+        return refusal("The selected passage is not in this chart. Select it again.")
+    return render(request, f"charts/dialogs/{name}.html", context)
+
+
+def _contents(request: SignedInRequest, sheet: Sheet, name: str) -> dict[str, Any]:
+    chart = sheet.chart
+    match name:
+        case "history":
+            changes = [*sheet.decisions.select_related("user"), *sheet.events.select_related("user")]
+            return {
+                "changes": sorted(changes, key=attrgetter("created_at"), reverse=True),
+                "finalisations": sheet.finalisations.select_related("user").prefetch_related("codes").reverse(),
+                "queries": chart.queries.all() if sheet.is_coders else [],
+            }
+        case "date":
+            return {"entry": get_object_or_404(sheet.entries, code=request.GET.get("code", ""))}
+        case "stay":
+            guessed = _guesses(chart)
+            stored = {field: getattr(chart, field) for field in STAY_FIELDS}
+            return {"form": StayForm(initial=stored | guessed), "guessed": list(guessed)}
+        case "query":
+            spans = checked_spans(chart, SpansField(required=False).clean(request.GET.getlist("evidence")))
+            return {"drafts": DRAFTS, "quotes": sentences_around(chart.text, spans)}
+        case "answer":
+            return {"query": chart.queries.filter(answered_at=None).first()}
+    return {}
+
+
+def _guesses(chart: Chart) -> dict[str, str]:
+    """What the text says of the age and sex that the stay lacks. The coder confirms them by saving."""
+    facts = Reading.objects.filter(run=chart.run_id).values_list("facts", flat=True).first() or []
+    read = {label.lower(): value for label, value, *_ in facts if label in ("Age", "Sex")}
+    lacking = {name: value for name, value in read.items() if getattr(chart, name) in (None, "")}
+    return {name: value[0].upper() if name == "sex" else value for name, value in lacking.items()}
+
+
+@allow(Role.values)
+def summary(request: SignedInRequest, chart_id: int, sheet_id: int) -> HttpResponse:
+    return render(request, "charts/summary.html", context_of(request, sheet_for(request, chart_id, sheet_id)))
+
+
+@allow(CODING_ROLES)
+def printed_query(request: SignedInRequest, chart_id: int, query_id: int) -> HttpResponse:
+    query = get_object_or_404(Query.objects.select_related("chart", "asked_by"), pk=query_id, chart=chart_id)
+    context = {"query": query, "chart": query.chart, "quotes": quoted(query.chart.text, query.evidence)}
+    return render(request, "charts/query.html", context)

@@ -1,0 +1,128 @@
+// Everything that a key or a button can do. A command gets the row that it is about and, if one was pressed, the button.
+
+import { hideAlert } from "../app.js";
+import { advance, enter, resume, rowIn, step } from "./cursor.js";
+import { openDialog } from "./dialogs.js";
+import { resend, send, settled } from "./outbox.js";
+import { $, all, announce, state } from "./page.js";
+import { browse, startSearch } from "./picker.js";
+import { codeWords, toggleAid } from "./reading.js";
+import { selectedWords } from "./text.js";
+
+const MAX_MENTIONS_SENT = 20;
+const mentions = (row) => row.dataset.evidence.split(" ").slice(0, MAX_MENTIONS_SENT).join(" ");
+const suggestionOf = (code) => rowIn("#codes", code);
+const press = (selector) => $(selector)?.click();
+
+async function change(name, row, values, news) {
+  const { code, procedure } = row.dataset;
+  if (!(await send(name, { code, procedure, ...values }))) announce(`${code} ${news}.`);
+}
+
+// The server knows a suggestion's evidence, but not that of the coder's code which an auditor takes over.
+const evidenceOf = (row) => ({ evidence: "suggested" in row.dataset ? "" : mentions(row) });
+const entryOf = (row) => rowIn("#sheet", row.dataset.code);
+const swap = (row) => startSearch({ row, purpose: `Swap ${row.dataset.code} for:` });
+
+function reject(row, reason) {
+  // Taking off a code that nobody suggested is no judgement on the engine.
+  if (!suggestionOf(row.dataset.code) && !reason) return change("undo", row, {}, "removed");
+  return change("reject", row, { reason }, "rejected");
+}
+
+function applyFix(button) {
+  const { fix, code } = button.dataset;
+  const [about] = button.closest("li").dataset.codes.split(" ");
+  const place = (each) => all(".entry").indexOf(rowIn("#sheet", each));
+  const row = rowIn("#sheet", code);
+  if (fix === "add") send("accept", { code });
+  else if (fix === "principal") send("principal", { code });
+  else if (fix === "before") send("move", { code, by: place(about) - place(code) });
+  else if (fix === "search") startSearch({ words: code, purpose: `Add the code that ${about} asks for:` });
+  else if (!rowIn("#sheet", about)) send("admitting", { code: fix === "swap" ? code : "" });
+  else if (fix === "swap") send("swap", { code: about, new: code });
+  else if (fix === "remove") reject(row, suggestionOf(code) && "wrong_code");
+  else swap(row), browse(code, row.dataset.procedure);
+}
+
+function flag(row, poa) {
+  if (row.dataset.procedure === "true") return;
+  if (!entryOf(row) && !row.matches(".pending")) change("accept", row, evidenceOf(row), "accepted");
+  change("poa", row, { poa }, poa === "Y" ? "present on admission" : "not present on admission");
+  if (row.matches(".entry")) step(1);
+  else advance(row);
+}
+
+/** These need a row, and a sheet that is open. */
+export const rowCommands = {
+  accept(row, button) {
+    if (!entryOf(row)) change("accept", row, evidenceOf(row), "accepted");
+    if (!button) advance(row);
+  },
+  reject(row, button, reason = button?.dataset.reason) {
+    reject(row, reason);
+    if (!button) advance(row);
+  },
+  undo: (row) => change("undo", row, {}, "undone"),
+  swap,
+  principal: (row) => change("principal", row, evidenceOf(row), "is the principal diagnosis"),
+  admitting: (row) => change("admitting", row, {}, "is the admitting diagnosis"),
+  moveUp: (row) => entryOf(row) && change("move", row, { by: -1 }, "moved up"),
+  moveDown: (row) => entryOf(row) && change("move", row, { by: 1 }, "moved down"),
+  present: (row) => flag(row, "Y"),
+  notPresent: (row) => flag(row, "N"),
+  date: (row) => row.dataset.procedure === "true" && (entryOf(row) || row.matches(".pending")) && openDialog("date", { code: row.dataset.code }),
+};
+
+/** These need a sheet that is open. */
+export const sheetCommands = {
+  acceptAll: () => send("accept-all"),
+  restPresent: () => send("poa-rest", { poa: "Y" }),
+  add: () => (selectedWords() ? codeWords() : $("#query").focus()),
+  codeSelection: () => codeWords(),
+  browse: (row, button) => (button && !$("#code-search").elements.swap.value ? browse() : browse(row?.dataset.code, row?.dataset.procedure)),
+  fix(row, button = $("#edits .marked")) {
+    if (button) applyFix(button);
+  },
+  override: () => press("[data-dialog=override]"),
+  stay: () => press("#open-stay"),
+  hold: () => press("#open-hold, #resume"),
+  query(row) {
+    const words = selectedWords();
+    if ($("#open-query")) openDialog("query", { evidence: words ? `${words.start}-${words.end}` : row ? mentions(row) : "" });
+  },
+  async finalise() {
+    hideAlert();
+    if (await send("finalise")) return;
+    announce("Finalised.");
+    if (state().next) location.assign(state().next);
+    else $("#finish")?.focus();
+  },
+};
+
+export const commands = {
+  down: () => step(1),
+  up: () => step(-1),
+  toSuggestions: () => enter("#codes"),
+  toSheet: () => enter("#sheet"),
+  toText: () => $("#documents").focus(),
+  find: () => ($("#find").focus(), $("#find").select()),
+  aid(row, button) {
+    toggleAid(!button && !$("#aid").contains(document.activeElement) ? true : undefined);
+    if (!button) $("#aid").hidden ? resume() : $("#aid button")?.focus();
+  },
+  document: () => press("#open-document"),
+  answer: () => press("#open-answer"),
+  history: () => press("#open-history"),
+  reopen: () => press("#open-reopen"),
+  print: () => settled().then(() => press("#print")),
+  async next() {
+    const before = $("#alert").textContent;
+    await settled();
+    // A refusal that came in the meantime must be seen before the page goes.
+    if ($("#alert").textContent === before) $("#next-form")?.requestSubmit();
+  },
+  keys: () => $("#keys").showModal(),
+  close: () => $("#dialog").close(),
+  resend,
+};

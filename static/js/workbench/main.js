@@ -1,0 +1,93 @@
+// Ties the workbench's keys, clicks and updates to its commands.
+
+import { hideAlert } from "../app.js";
+import { lettersAreOn, setLetters, shortcutOf } from "../shortcuts.js";
+import { commands, rowCommands, sheetCommands } from "./commands.js";
+import { drawPending, drawStates, resume, select, selectByMark, selectedRow } from "./cursor.js";
+import { openDialog } from "./dialogs.js";
+import { refresh, send } from "./outbox.js";
+import { $, all, isOpen, state } from "./page.js";
+import { loadText, spansOf } from "./text.js";
+
+const KEYS = {
+  j: "down", ArrowDown: "down", k: "up", ArrowUp: "up", h: "toSuggestions", ArrowLeft: "toSuggestions", l: "toSheet", ArrowRight: "toSheet",
+  g: "toText", f: "find", o: "aid", "?": "keys",
+  a: "accept", "Shift+a": "acceptAll", r: "reject", Delete: "reject", u: "undo", s: "swap", "/": "add", c: "codeSelection", b: "browse",
+  p: "principal", m: "admitting", "Shift+ArrowUp": "moveUp", "Shift+k": "moveUp", "Shift+ArrowDown": "moveDown", "Shift+j": "moveDown",
+  y: "present", n: "notPresent", "Shift+y": "restPresent", d: "date", x: "fix", v: "override",
+  e: "stay", "Shift+d": "document", q: "query", "Shift+q": "answer", "Shift+h": "hold", t: "history", "Shift+p": "print",
+  "Shift+f": "finalise", "Shift+r": "reopen", "Shift+n": "next",
+};
+const REPEATABLE = ["down", "up", "moveUp", "moveDown"];
+const REASONS = all("[data-reason]", $("#code-row-tools").content).map((button) => button.dataset.reason);
+
+function run(name, row, ...more) {
+  if (name in commands) commands[name](row, ...more);
+  else if (isOpen() && name in sheetCommands) sheetCommands[name](row, ...more);
+  else if (isOpen() && row) rowCommands[name](row, ...more);
+}
+
+document.addEventListener("keydown", (event) => {
+  if (event.key === "Escape" && !$("dialog[open]")) return hideAlert(), resume();
+  const key = shortcutOf(event);
+  const reason = REASONS[Number(key) - 1];
+  const name = reason ? "reject" : KEYS[key];
+  // In the text, the arrows scroll and select.
+  if (!name || (key.includes("Arrow") && event.target.id === "documents")) return;
+  event.preventDefault();
+  if (!event.repeat || REPEATABLE.includes(name)) run(name, selectedRow(), undefined, reason);
+});
+
+document.addEventListener("click", (event) => {
+  const { target } = event;
+  const [button, row, mark] = [target.closest("[data-command], [data-change], [data-dialog]"), target.closest(".row"), target.closest(".passage mark")];
+  // The second half of a double click would land on whatever has taken the first button's place.
+  if (button && event.detail > 1 && !button.dataset.command?.startsWith("move")) return;
+  if (button?.dataset.command) run(button.dataset.command, row ?? selectedRow(), button);
+  else if (button?.dataset.change) send(button.dataset.change), $("#dialog").close();
+  else if (button) openDialog(button.dataset.dialog, { key: button.dataset.key ?? "" });
+  else if (mark && getSelection().isCollapsed) selectByMark(mark);
+  else if (row && !target.closest("select")) select(row, { span: spansOf(target.dataset.quote ?? "")[0], stepOn: true });
+});
+
+// Keys act on the selected row, so the selection follows the Tab key.
+document.addEventListener("keyup", ({ key, target }) => {
+  const row = key === "Tab" && target.closest(".row");
+  if (row && row !== selectedRow()) select(row), target.focus();
+});
+
+document.addEventListener("change", ({ target }) => {
+  if (target.matches("[data-poa]")) send("poa", { code: target.closest(".row").dataset.code, poa: target.value });
+  else if (target.id === "keys-on") setLetters(target.checked);
+});
+
+let polling = false;
+async function followEngine() {
+  if (polling) return;
+  polling = true;
+  while (state().stage) {
+    await new Promise((resolve) => setTimeout(resolve, state().stage === "starting" ? 100 : 1000));
+    await refresh();
+  }
+  polling = false;
+}
+
+function settle() {
+  const lost = document.activeElement === document.body || !document.activeElement.checkVisibility();
+  if (lost && $(".row") && getSelection().isCollapsed) resume();
+  if (document.activeElement.matches(".entry [data-select]")) document.activeElement.closest(".row").scrollIntoView({ block: "nearest" });
+  followEngine();
+}
+
+document.addEventListener("workbench:changed", ({ detail: changed }) => {
+  if (changed.includes("documents")) loadText();
+  drawStates();
+});
+document.addEventListener("workbench:settled", settle);
+document.addEventListener("workbench:queued", drawPending);
+document.addEventListener("visibilitychange", () => document.hidden || refresh());
+
+$("#keys-on").checked = lettersAreOn();
+loadText();
+drawStates();
+settle();

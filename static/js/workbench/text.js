@@ -1,0 +1,163 @@
+// The documents. Offsets count code points, as the server's do; each passage is marked up when it comes into view.
+
+import { $, all } from "./page.js";
+
+const pane = $("#documents");
+const painted = new Set();
+const observer = new IntersectionObserver(
+  (entries) => entries.forEach(({ target, isIntersecting }) => isIntersecting && paint(target)),
+  { root: pane, rootMargin: "100%" },
+);
+let passages = [];
+let evidence = new Map(); // by code: { spans, state }, in the order in which codes share a mark
+let selected = null;
+let current = null; // [start, end]
+
+export const spansOf = (list) => list.split(" ").filter(Boolean).map((pair) => pair.split("-").map(Number));
+const codePoints = (text) => [...text].length;
+const startOf = (element) => Number(element.dataset.start);
+const endOf = (element) => Number(element.dataset.end);
+
+export function loadText() {
+  observer.disconnect();
+  painted.clear();
+  passages = all(".passage", pane);
+  passages.forEach((passage) => observer.observe(passage));
+  if (passages.length) paint(passages[0]);
+}
+
+export function setEvidence(codes) {
+  const signature = (map) => [...map].map(([code, { list }]) => code + list).join();
+  const moved = signature(codes) !== signature(evidence);
+  for (const [code, each] of codes) each.spans = evidence.get(code)?.list === each.list ? evidence.get(code).spans : spansOf(each.list);
+  evidence = codes;
+  if (moved) repaint();
+  else restyle(pane);
+}
+
+function repaint() {
+  const stale = [...painted];
+  painted.clear();
+  for (const passage of stale) observer.unobserve(passage), observer.observe(passage);
+  if (stale.length <= 3) stale.forEach(paint);
+}
+
+function paint(passage) {
+  if (painted.has(passage)) return;
+  painted.add(passage);
+  const [start, end, characters] = [startOf(passage), endOf(passage), [...passage.textContent]];
+  const layers = passage.dataset.findings.split(",").filter(Boolean).map((row) => {
+    const [from, to, kind, context] = row.split(" ");
+    return { from: Number(from), to: Number(to), kind, context };
+  });
+  for (const [code, { spans }] of evidence) for (const [from, to] of spans) if (from < end && to > start) layers.push({ from, to, code });
+
+  const clamp = (at) => Math.min(Math.max(at, start), end);
+  const cuts = [...new Set([start, end, ...layers.flatMap(({ from, to }) => [clamp(from), clamp(to)])])].sort((a, b) => a - b);
+  const places = new Map(cuts.map((at, index) => [at, index]));
+  const over = cuts.map(() => []);
+  for (const layer of layers) for (let at = places.get(clamp(layer.from)); cuts[at] < clamp(layer.to); at++) over[at].push(layer);
+
+  const pieces = cuts.slice(1).map((to, at) => piece(characters, start, cuts[at], to, over[at]));
+  passage.replaceChildren(...pieces);
+  restyle(passage);
+}
+
+function piece(characters, offset, from, to, layers) {
+  const codes = [...new Set(layers.map(({ code }) => code).filter(Boolean))];
+  const element = document.createElement(codes.length ? "mark" : "span");
+  Object.assign(element.dataset, { start: from, end: to }, codes.length && { codes: codes.join(" ") });
+  const findings = layers.filter(({ kind }) => kind);
+  const finding = findings.find(({ kind }) => kind === "allergy") ?? findings.find(({ kind }) => kind !== "anatomy") ?? findings[0];
+  if (finding) {
+    Object.assign(element.dataset, { kind: finding.kind }, finding.context && { context: finding.context });
+    element.title = [finding.kind, finding.context].filter(Boolean).join(", ");
+  }
+  // Browsers do not break the line at a carriage return that stands alone.
+  const lines = characters.slice(from - offset, to - offset).join("").split(/(?<=\r)(?!\n)/);
+  for (const [index, line] of lines.entries()) {
+    element.append(line);
+    const joinsNext = index === lines.length - 1 && characters[to - offset] === "\n";
+    if (line.endsWith("\r") && !joinsNext) element.append(document.createElement("br"));
+  }
+  return element;
+}
+
+function restyle(root) {
+  for (const mark of all("mark", root)) {
+    const codes = mark.dataset.codes.split(" ");
+    const states = codes.map((code) => evidence.get(code)?.state);
+    mark.dataset.state = ["assigned", "recommended"].find((state) => states.includes(state)) ?? "other";
+    mark.classList.toggle("selected", codes.includes(selected));
+    mark.classList.toggle("current", codes.includes(selected) && startOf(mark) >= current?.[0] && endOf(mark) <= current?.[1]);
+  }
+}
+
+export function showMention(code, span) {
+  [selected, current] = [code, span];
+  if (span) reveal(...span);
+  restyle(pane);
+}
+
+function pointAt(offset, isEnd) {
+  const holds = (element) => endOf(element) > offset - isEnd;
+  const passage = passages.find(holds) ?? passages.at(-1);
+  paint(passage);
+  const element = [...passage.children].find(holds) ?? passage.lastElementChild;
+  let left = Math.max(offset - startOf(element), 0);
+  for (const node of element.childNodes) {
+    const characters = [...node.textContent];
+    if (left <= characters.length) return [node, characters.slice(0, left).join("").length];
+    left -= characters.length;
+  }
+  return [element, element.childNodes.length];
+}
+
+/** Scrolls to the span unless it is well in view, and returns its range. */
+export function reveal(start, end, { top = false } = {}) {
+  const range = new Range();
+  range.setStart(...pointAt(start, false));
+  range.setEnd(...pointAt(end, true));
+  // Twice, because passages that come into view exchange their estimated height for the real one.
+  const scroll = () => {
+    const [box, view] = [range.getBoundingClientRect(), pane.getBoundingClientRect()];
+    if (top || box.top < view.top + 24 || box.bottom > view.bottom - 48) pane.scrollTop += box.top - view.top - (top ? 16 : view.height / 3);
+  };
+  scroll();
+  if (passages.length > 1) requestAnimationFrame(() => requestAnimationFrame(() => range.collapsed || scroll()));
+  return range;
+}
+
+function offsetAt(node, offset) {
+  const point = new Range();
+  point.setStart(node, offset);
+  const passage = passages.findLast((each) => point.comparePoint(each, 0) <= 0);
+  if (!passage) return 0;
+  point.setStart(passage, 0);
+  return Math.min(startOf(passage) + codePoints(point.toString()), endOf(passage));
+}
+
+/** The words selected in the documents, without the space around them. */
+export function selectedWords() {
+  const range = getSelection().rangeCount && getSelection().getRangeAt(0);
+  if (!range || range.collapsed || !pane.contains(range.commonAncestorContainer)) return null;
+  const text = range.toString();
+  const start = offsetAt(range.startContainer, range.startOffset) + text.length - text.trimStart().length;
+  const end = offsetAt(range.endContainer, range.endOffset) - (text.length - text.trimEnd().length);
+  return start < end ? { start, end, text: text.trim(), box: range.getBoundingClientRect() } : null;
+}
+
+/** Every match of a pattern, as [start, end, text]. */
+export function matchesOf(pattern, limit) {
+  const found = [];
+  for (const article of all(".document", pane)) {
+    const text = article.textContent;
+    let [unit, offset] = [0, startOf(article.firstElementChild)];
+    for (const match of text.matchAll(pattern)) {
+      offset += codePoints(text.slice(unit, match.index));
+      unit = match.index;
+      if (found.push([offset, offset + codePoints(match[0]), match[0]]) === limit) return found;
+    }
+  }
+  return found;
+}
