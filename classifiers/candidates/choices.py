@@ -32,9 +32,8 @@ class DiagnosisChoices:
         position = self.outline.positions.get(code)
         if position is None or (scope := self.outline.scopes[position]) == NO_SCOPE:
             return frozenset(), []
-        given = self.stems(str(self.outline.codes[scope])) | _assumed()
-        own = self.stems(code) - given
-        given |= own
+        given = self.stems(code) | _assumed()
+        own = self.stems(code) - self.stems(str(self.outline.codes[scope])) - _assumed()
         options = []
         for leaf in self.outline.leaves(scope):
             stems = self.stems(leaf)
@@ -56,9 +55,13 @@ class DiagnosisChoices:
         stems = self.stems(leaf)
         return ("left" in stems) == ("nondominant" in stems)
 
-    def specify(self, code: str, said: frozenset[str]) -> str:
-        relevant = self.options(code)[0] & said
-        return self.refine(code, relevant) if relevant else code
+    def specify(self, code: str, said: frozenset[str]) -> list[str]:
+        """The specific code; or both sides' codes, where a bilateral condition has none of its own (I.B.13)."""
+        mattering = self.options(code)[0]
+        relevant = mattering & said
+        if "bilateral" in said and "bilateral" not in mattering and "left" in mattering:
+            return list(dict.fromkeys(self.refine(code, relevant | {side}) for side in ("right", "left")))
+        return [self.refine(code, relevant) if relevant else code]
 
 
 @lru_cache(20_000)

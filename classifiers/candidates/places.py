@@ -8,7 +8,8 @@ from typing import NamedTuple
 from classifiers.candidates.index import Target, TermIndex
 from classifiers.candidates.matching import Match
 from classifiers.candidates.mentions import CURATED
-from classifiers.candidates.units import LINK, SIDES, Units
+from classifiers.candidates.misreadings import misreads
+from classifiers.candidates.units import LINK, Units
 
 MOST_PARTIAL = 3
 FIRM_GAPS = 1
@@ -38,6 +39,7 @@ class Place:
     """Whole and closely written, so that it speaks for its words."""
     curated: bool
     """One of its terms is from the lexicon or from coders."""
+    exact: bool
     covered: bool = False
     overlapped: bool = False
     contested: bool = False
@@ -61,21 +63,11 @@ class PlaceFinder:
         grouped = defaultdict(list)
         for match in matches:
             for procedure, term in self._term(match.term):
-                if not _splices(match, term, units):
+                if match.units == 1 or not misreads(term.stems, match.first, match.last, match.units, units):
                     grouped[match.first, match.last, match.units, procedure].append((match, term))
         places = [_place(*key, grouped[key], units) for key in sorted(grouped)]
         _compare_neighbours(places)
         return [place for place in places if place.whole or not place.covered]
-
-
-def _splices(match: Match, term: KnownTerm, units: Units) -> bool:
-    """Whether it joins a piece of one shorthand to words beyond a comma: "AKI, UTI" is no kidney infection."""
-    if units.pauses[match.first] == units.pauses[match.last]:
-        return False
-    meanings = (units.glosses[unit].meaning for unit in (match.first, match.last))
-    return any(
-        len(stems) > 1 and 0 < len(term.stems.intersection(stems)) < len(set(stems) - SIDES) for stems in meanings
-    )
 
 
 def _place(
@@ -86,9 +78,8 @@ def _place(
     gaps = last - first + 1 - bits.bit_count()
     pauses = units.pauses[last] - units.pauses[first]
     firm = bool(whole) and gaps + pauses <= FIRM_GAPS + LINK * (not gaps)
-    return Place(
-        first, last, bits, procedure, kept, bool(whole), gaps, pauses, firm, any(term.curated for _, term in kept)
-    )
+    curated, exact = any(term.curated for _, term in kept), not all(match.inexact for match, _ in kept)
+    return Place(first, last, bits, procedure, kept, bool(whole), gaps, pauses, firm, curated, exact)
 
 
 def _compare_neighbours(places: list[Place]) -> None:
@@ -110,7 +101,9 @@ def _compare_neighbours(places: list[Place]) -> None:
                 one.contested |= other.firm and other.gaps + other.pauses < one.gaps + one.pauses
                 other.contested |= one.firm and one.gaps + one.pauses < other.gaps + other.pauses
     for longer, shorter in nested:
-        if longer.firm and not longer.contested and (longer.curated or not (longer.pauses and shorter.curated)):
+        plain = longer.curated or not shorter.curated or (longer.exact and not longer.pauses)
+        if longer.firm and plain and not longer.contested:
             shorter.covered = True
         else:
             shorter.overlapped = True
+            longer.contested |= not plain

@@ -14,7 +14,7 @@ from classifiers.candidates.specificity import Specifier
 from classifiers.candidates.store import term_index
 from classifiers.candidates.terms import Phrase, Term
 from classifiers.candidates.units import UnitReader, Units
-from classifiers.reading import Context, Document
+from classifiers.reading import Document
 from classifiers.terminology import CodeSet
 
 BEST_SOURCE = [Source((bits & -bits).bit_length() - 1) if bits else Source.RULE for bits in range(1 << len(Source))]
@@ -40,34 +40,23 @@ class Proposer:
         return self.reader(document.language).read(document)
 
     def propose(self, document: Document, units: Units, nested: bool = True) -> list[Mention]:
-        """Without `nested`, a wording inside a longer one is no mention of its own."""
+        """Without `nested`, each word belongs to one finding: a wording inside or across others is no mention."""
         places = self.finder.places(find_matches(self.index, units), units)
         qualifiers = Qualifiers(places, units)
         clause_sizes = Counter(units.pauses)
         found: list[tuple[Mention, Place]] = []
         for place in places:
-            if place.covered and not nested:
+            if not nested and (place.covered or qualifiers.borrows(place)):
                 continue
             first, stop = qualifiers.span(place)
-            sentence, context = document.sentences[units.sentences[place.first]], _context(place, units, document)
+            sentence = document.sentences[units.sentences[place.first]]
+            context = document.context(units.firsts[place.first], units.stops[place.last])
             share = min(1.0, place.units.bit_count() / clause_sizes[units.pauses[place.first]])
             for code, fit in fits_of(place, share, qualifiers.intrusions(place) if place.gaps else 0).items():
                 if nested or not fit.covered:
                     source = BEST_SOURCE[fit.sources]
                     found.append((Mention(code, first, stop, sentence, context, source, place.procedure, fit), place))
         return self.specifier.specified(found, qualifiers, nested)
-
-
-def _context(place: Place, units: Units, document: Document) -> Context:
-    """The first word decides, unless a denial stands in a gap: "uterus without cancer" is no uterine cancer."""
-    stop = units.stops[place.last]
-    context = document.context(units.firsts[place.first], stop)
-    if (place.gaps or place.pauses) and not context.negated:
-        at_end = document.context(units.firsts[place.last], stop)
-        denial = at_end.cue if document.language == "en" else "without"
-        if at_end.negated and not any(denial in term.stems for _, term in place.matches):
-            return at_end
-    return context
 
 
 @lru_cache(maxsize=4)

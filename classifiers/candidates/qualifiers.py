@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from classifiers.candidates.mentions import Mention
 from classifiers.candidates.places import Place
-from classifiers.candidates.units import SIDES, Units
+from classifiers.candidates.units import AND, COMMA, SIDES, Units
 
 REACH = 6
 MODIFIERS = SIDES | {"acute", "chronic"}
@@ -22,19 +22,21 @@ class Qualifiers:
         self.owners: list[Place | None] = [None] * len(units.glosses)
         """The diagnosis that each unit is a word of."""
         for place in places:
-            if place.firm and not (place.covered or place.procedure):
+            if place.firm and not (place.covered or place.contested or place.procedure):
                 for offset in range(place.last - place.first + 1):
                     if place.units >> offset & 1:
                         self.owners[place.first + offset] = place
 
     def around(self, place: Place) -> Surroundings:
-        """In and around a place, as far as the next finding. The nearest side is the only one."""
+        """In and around a place, as far as the next finding. Of two sides, the one that leads into it counts."""
         reached = [*range(place.first, place.last + 1), *self._outward(place, -1), *self._outward(place, 1)]
-        stems: set[str] = set()
-        for unit in reached:
-            offered = self.units.glosses[unit].stems
-            stems |= offered if stems.isdisjoint(SIDES) else offered - SIDES
-        return Surroundings(frozenset(stems), reached)
+        glosses = self.units.glosses
+        stems = frozenset().union(*[glosses[unit].stems for unit in reached])
+        if len(stems & SIDES) > 1:
+            sided = [unit for unit in reached if not SIDES.isdisjoint(glosses[unit].stems)]
+            before = (unit for unit in sided if unit + 1 >= place.first and place.units >> (unit + 1 - place.first) & 3)
+            stems = stems - SIDES | glosses[min(before, default=sided[0])].stems
+        return Surroundings(stems, reached)
 
     def _outward(self, place: Place, step: int) -> list[int]:
         pauses, sentences = self.units.pauses, self.units.sentences
@@ -55,6 +57,19 @@ class Qualifiers:
         """How many of the words that a place skips belong to other findings."""
         skipped = (unit for unit in range(place.first, place.last) if not place.units >> (unit - place.first) & 1)
         return sum(self.owners[unit] is not None for unit in skipped)
+
+    def borrows(self, place: Place) -> bool:
+        """Whether a loose place takes words from other findings, without sharing them as "tibia and fibula" does."""
+        if place.procedure or (place.firm and not place.contested):
+            return False
+        used = (unit for unit in range(place.first, place.last + 1) if place.units >> (unit - place.first) & 1)
+        owners = {id(owner): owner for unit in used if (owner := self.owners[unit]) and owner is not place}
+        if not place.whole:
+            return any(owner.curated for owner in owners.values())
+        if all(_within(owner, place) for owner in owners.values()):
+            return False
+        join = max(self.units.joins[place.first + 1 : place.last + 1], default=0)
+        return join < (COMMA if len(owners) == 1 else AND)
 
     def span(self, place: Place) -> tuple[int, int]:
         """A place's tokens, with the modifiers beside it."""
@@ -86,3 +101,7 @@ class Qualifiers:
     def _precedes_noun(self, unit: int) -> bool:
         following = unit + 1
         return following < len(self.owners) and self.units.stops[unit] == self.units.firsts[following]
+
+
+def _within(inner: Place, outer: Place) -> bool:
+    return inner.first >= outer.first and not inner.units << (inner.first - outer.first) & ~outer.units

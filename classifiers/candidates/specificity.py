@@ -41,11 +41,12 @@ class Specifier:
             said = near | (elsewhere - SIDES if near & SIDES or len(elsewhere & SIDES) > 1 else elsewhere)
             if mention.procedure:
                 mentions += self._sided(mention, said & SIDES or (sides.keys() if len(sides) == 1 else ()))
-            elif (code := self.choices.specify(mention.code, said)) == mention.code:
+            elif mention.code in (codes := self.choices.specify(mention.code, said)):
                 mentions.append(mention)
             else:
-                needed = self.choices.stems(code) - self.choices.stems(mention.code)
-                mentions.append(_twin(mention, code, *qualifiers.tokens_with(needed, around, mention)))
+                for code in codes:
+                    needed = self.choices.stems(code) - self.choices.stems(mention.code)
+                    mentions.append(_twin(mention, code, *qualifiers.tokens_with(needed, around, mention)))
                 mention.fit = mention.fit._replace(covered=True)
                 mentions += [mention] * nested
         return mentions

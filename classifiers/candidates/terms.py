@@ -13,7 +13,10 @@ from classifiers.lexicon.words import Stems, word_tables
 from classifiers.terminology import CodeSet
 
 ASIDE = re.compile(r"\([^()]*\)|\[[^\]]*\]|not elsewhere classified|not otherwise specified", re.IGNORECASE)
-WITHOUT = re.compile(r"(?:\b(?:with or without|without)|, not)\b[^,]*?(?=,|\bwith\b|$)", re.IGNORECASE)
+WITHOUT = re.compile(
+    r"(?:\b(?:with or without|without)|, not)\b[^,]*?(?=,|\bwith\b|(?<=body) of|\bof (?:right|left|unspecified)|$)",
+    re.IGNORECASE,
+)
 EITHER = re.compile(r"([\w-]+) (?:and|or) ([\w-]+)")
 SOURCE_OF_KIND = {"title": Source.TITLE, "inclusion": Source.INCLUSION, "index": Source.INDEX, "gem": Source.GEM}
 LONGEST_COMPOUND_TERM = 3

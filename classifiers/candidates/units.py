@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from classifiers.candidates.glosses import REMEMBERED_WORDS, Gloss, Glossary
 from classifiers.lexicon.words import Sense
-from classifiers.reading import Document, fold
+from classifiers.reading import Document, fold, split
 
 WINDOW = 8
 """How many units away from its rarest word the other words of a term may stand."""
@@ -15,6 +15,7 @@ CUE_REACH = 15
 JOINERS = frozenset("-'’/")
 PAUSES = {",": 1, "、": 2, "(": 1, ")": 1, ":": 1, ";": 3}
 LINK, BREAK = 1, 2
+COMMA, AND = 1, 2
 SIDES = frozenset({"left", "right", "bilateral"})
 
 
@@ -27,6 +28,7 @@ class Word(NamedTuple):
     capitals: str = ""
     special: bool = False
     """Whether its meaning depends on its neighbours."""
+    joins: int = 0
 
 
 @dataclass(slots=True)
@@ -36,6 +38,8 @@ class Units:
     stops: list[int] = field(default_factory=list)
     pauses: list[int] = field(default_factory=list)
     """The pauses from the start of the document up to each unit, added up."""
+    joins: list[int] = field(default_factory=list)
+    """What stands before each unit: COMMA, AND, both or neither."""
     sentences: list[int] = field(default_factory=list)
 
 
@@ -44,18 +48,19 @@ class UnitReader:
         self.glossary = glossary
         self.tables = glossary.tables
         self._openers = {pair[0] for pair in self.tables.longest_phrase} | self.tables.prefixes
+        self._openers |= {split(shorthand)[0] for shorthand in self.tables.punctuated}
         self._word = lru_cache(REMEMBERED_WORDS)(self._describe)
 
     def _describe(self, written: str, lower: str, shouted: bool) -> Word:
         if not lower[:1].isalnum():
-            return Word(None, PAUSES.get(lower, 0))
+            return Word(None, PAUSES.get(lower, 0), joins=COMMA * (lower in ",、"))
         tables = self.tables
         form, senses = tables.form(lower), self.glossary.senses(written, shouted)
         capitals = self.glossary.capitals(written, shouted)
         special = bool(senses) or form in self._openers or lower in self._openers or lower.isdigit()
         if lower in tables.skipped and not capitals:
             pause = BREAK if lower in tables.breaks else LINK if lower in tables.links else 0
-            return Word(None, pause, form, senses, special=special)
+            return Word(None, pause, form, senses, special=special, joins=AND * (lower in tables.joins))
         return Word(self.glossary.of_forms((form,), capitals), 0, form, senses, capitals, special)
 
     def read(self, document: Document) -> Units:
@@ -84,24 +89,31 @@ class UnitReader:
     ) -> None:
         words = list(map(self._word, written, lower, repeat(shouted)))
         pauses = units.pauses[-1] + BREAK if units.pauses else 0
-        stop = 0
+        stop = joined = 0
         for at, word in enumerate(words):
             if at < stop:
                 continue
             gloss, stop = self._in_context(words, lower, at) if word.special else (word.gloss, 0)
             if gloss is None:
                 pauses += word.pause
+                joined |= word.joins
                 continue
             units.glosses.append(gloss)
             units.firsts.append(first + at)
             units.stops.append(first + (stop or at + 1))
             units.pauses.append(pauses)
+            units.joins.append(joined)
             units.sentences.append(sentence)
+            joined = 0
 
     def _in_context(self, words: list[Word], lower: list[str], at: int) -> tuple[Gloss | None, int]:
         """The unit that starts at this word, and where it stops."""
         word = words[at]
         following = at + 1 + (at + 1 < len(words) and lower[at + 1] in JOINERS)
+        for length in (3, 2):
+            if expansion := self.tables.punctuated.get("".join(lower[at : at + length])):
+                gloss = self.glossary.of_expansion(word.form, expansion, "")
+                return gloss if gloss.meaning else None, at + length
         if following < len(words):
             if (word.form, words[following].form) in self.tables.longest_phrase:
                 places = [place for place in range(at, min(at + 12, len(words))) if lower[place] not in JOINERS]

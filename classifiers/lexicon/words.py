@@ -30,7 +30,8 @@ class WordTables:
         self.language = language
         self.form = FORM_OF[language]
         roles = {role: frozenset(listed(words)) for role, words in self._rows("stop_words")}
-        self.links, self.breaks, self.units = roles["link"], roles["break"], roles["unit"]
+        self.joins = roles["join"]
+        self.links, self.breaks, self.units = roles["link"] | self.joins, roles["break"], roles["unit"]
         self.prefixes, self.ordinary = roles["prefix"], roles["ordinary"]
         self.skipped = roles["filler"] | self.links | self.breaks
 
@@ -96,6 +97,15 @@ class WordTables:
         for shorthand, expansion, *cues in self._rows("abbreviations"):
             senses[shorthand].append(Sense(expansion, frozenset(self.forms(" ".join(cues))) - self.skipped))
         return {shorthand: sorted(found, key=lambda sense: not sense.cues) for shorthand, found in senses.items()}
+
+    @cached_property
+    def punctuated(self) -> dict[str, str]:
+        """The expansions of shorthand that is several tokens, such as "s/p" and "I&D", in lower case."""
+        return {
+            shorthand.lower(): senses[-1].expansion
+            for shorthand, senses in self.abbreviations.items()
+            if not shorthand.isalnum() and not senses[-1].cues
+        }
 
     @cached_property
     def broader(self) -> dict[str, Stems]:

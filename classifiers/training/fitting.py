@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_limits
 from classifiers.ranking.features import GROUP_NAMES
 from classifiers.ranking.network import Network, TwoPasses, probability
 from classifiers.ranking.relations import ALL_NAMES, with_relations
-from classifiers.training.table import Table
+from classifiers.training.table import FOLD_CYCLE, Table
 
 STEPS = 1000
 MOST_PENALTY = 3
@@ -64,11 +64,11 @@ def average(networks: list[Network]) -> Network:
     )
 
 
-def fit_two_passes(table: Table, members: int = 5, penalty: float = 1.0) -> TwoPasses:
+def fit_two_passes(table: Table, members: int = 5, penalty: float = 0.5) -> TwoPasses:
     """The second pass learns from first-pass scores of documents that the first pass was not fitted on."""
-    thirds = np.unique(table.document, return_inverse=True)[1] % 3
+    thirds = table.document % FOLD_CYCLE
     logits, firsts = np.zeros(len(table.rows), np.float32), []
-    for third in range(3):
+    for third in np.unique(thirds).tolist():
         held = thirds == third
         seen = table.where(~held) if len(set(table.right[~held])) > 1 else table
         firsts.append(fit_network(seen.rows, seen.right, members=1, penalty=penalty, seed=third))

@@ -10,6 +10,7 @@ import numpy as np
 
 from classifiers.corpus import Record, read_corpus
 from classifiers.model import SHIPPED, Model
+from classifiers.ranking.features import NAMES
 from classifiers.ranking.network import Network, TwoPasses
 from classifiers.results import Policy
 from classifiers.terminology import CodeSet, open_code_set
@@ -18,6 +19,9 @@ from classifiers.training.fitting import fit_lead, fit_two_passes
 from classifiers.training.table import Table, tabulate
 
 THRESHOLDS = {Policy.INPATIENT: (0.4, 0.4), Policy.MENTION: (0.3, 0.3)}
+LEXICON_NAMES = ("source_lexicon", "curated", "commonness", "in_lexicon")
+PENALTY = 1.5
+UNLISTED_SHARE = 0.3
 UNFITTED = Network(np.array([]), np.zeros((0, 0)), np.zeros(0), np.zeros(0), np.array(0.0))
 
 
@@ -26,8 +30,19 @@ def general_table(records: list[Record], policy: Policy, code_set: CodeSet) -> T
     return tabulate(examples, Model(policy, code_set.name, TwoPasses(UNFITTED, UNFITTED), UNFITTED), code_set)
 
 
+def _unlisted(table: Table) -> Table:
+    """The same rows, some as if the lexicon lacked their code: real charts have more rare codes than the samples."""
+    rows = table.rows.copy()
+    official = rows[:, [NAMES.index("source_title"), NAMES.index("source_inclusion")]].any(axis=1)
+    hidden = official & (np.random.default_rng(0).random(len(rows)) < UNLISTED_SHARE)
+    from_lexicon = [n for n, name in enumerate(NAMES) if name in LEXICON_NAMES or name.startswith("course_")]
+    rows[hidden, NAMES.index("strength")] -= 2 * rows[hidden, NAMES.index("curated")]
+    rows[np.ix_(hidden, from_lexicon)] = 0
+    return table._replace(rows=rows)
+
+
 def fit_general(table: Table, policy: Policy) -> Model:
-    general = fit_two_passes(table)
+    general = fit_two_passes(Table.apart([table, _unlisted(table)]), penalty=PENALTY)
     lead = fit_lead(table, general) if (table.principal == 1).any() else UNFITTED
     return Model(policy, "icd10cm", general, lead, THRESHOLDS[policy])
 

@@ -15,6 +15,8 @@ from classifiers.results import Policy
 from classifiers.terminology import CodeSet
 from classifiers.training.examples import Example
 
+FOLD_CYCLE = 3
+
 
 class Table(NamedTuple):
     rows: np.ndarray
@@ -29,8 +31,9 @@ class Table(NamedTuple):
 
     @classmethod
     def apart(cls, tables: list["Table"]) -> "Table":
-        """Joins tables that number their documents independently."""
-        return cls.join([table._replace(document=table.document * len(tables) + n) for n, table in enumerate(tables)])
+        """Joins tables that number their documents independently. Copies of a document stay in one fold."""
+        starts = np.cumsum([0, *(FOLD_CYCLE * (table.document.max() // FOLD_CYCLE + 1) for table in tables)])
+        return cls.join([t._replace(document=t.document + start) for t, start in zip(tables, starts, strict=False)])
 
     def where(self, kept: np.ndarray) -> "Table":
         return Table(*(column[kept] for column in self))
