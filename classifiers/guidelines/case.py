@@ -17,6 +17,8 @@ CHILDBEARING_YEARS = (9, 64)
 OPENING = 40
 AGE_BANDS = (0, 1, 9, 15, 18, 65)
 _THIS_STAY = FINAL | {SectionKind.COURSE, SectionKind.PROCEDURES}
+_REASON = frozenset({SectionKind.PRINCIPAL, SectionKind.ADMISSION, SectionKind.COMPLAINT})
+_OUTLOOK = BACKGROUND | {SectionKind.INSTRUCTIONS, SectionKind.CONDITION}
 
 
 @dataclass
@@ -69,6 +71,16 @@ class Case:
         kind, context = self.cues.sentence(span[0]).section.kind, self.document.context(*span)
         just_done = kind in _THIS_STAY and self.cues.is_one("status_post", context.cue)
         return kind in BACKGROUND or (context.historical and not just_done)
+
+    @cached_property
+    def aftercare(self) -> Span | None:
+        """Where the text says that the stay is for recovery, after the acute treatment took place elsewhere."""
+        for span in self.cues["recovery_stay"]:
+            kind = self.cues.sentence(span[0]).section.kind
+            is_early = span[0] < max(OPENING, len(self.document.lower) // 4)
+            if self.cues.holds(span) and (kind in _REASON or (is_early and kind not in _OUTLOOK)):
+                return span
+        return None
 
     @cached_property
     def birth_words(self) -> Span | None:

@@ -8,9 +8,10 @@ from classifiers.candidates.mentions import Candidate
 from classifiers.guidelines.links import is_unlinked
 from classifiers.guidelines.patterns import Column, bits, rules
 from classifiers.guidelines.pruning import overriders
-from classifiers.guidelines.sheet import Sheet, sentences_of, support
+from classifiers.guidelines.sheet import Sheet, is_listed, sentences_of, support
 
 MOST_PARTS = 3
+LISTED = "listed"
 
 
 class Rule(NamedTuple):
@@ -115,8 +116,12 @@ def _recode_the_rest(rule: Rule, parts: list[list[Candidate]], sheet: Sheet) -> 
 
 def _is_cued(candidate: Candidate, cue: str, sheet: Sheet) -> bool:
     name, cues = cue.lstrip("~!"), sheet.case.cues
+    if name == LISTED:
+        return is_listed(candidate)
     if not cues[name]:
         return cue.startswith("!")
+    if cue.startswith("~~"):
+        return any(map(cues.holds, cues[name]))
     if cue.startswith("~"):
         return any(cues.affirmed(name, mention) for mention in support(candidate))
     return any(sheet.record.beside(name, mention) for mention in support(candidate)) != cue.startswith("!")

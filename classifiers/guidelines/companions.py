@@ -1,13 +1,15 @@
 """Codes that go with others: "code first", "use additional code", and chapter 15's forms."""
 
 from classifiers.candidates.mentions import Candidate
-from classifiers.guidelines.patterns import bits, column, groups_of, rules
-from classifiers.guidelines.sheet import Sheet, is_plain
+from classifiers.guidelines.patterns import bits, column, first_row, groups_of, rules
+from classifiers.guidelines.sheet import Sheet, is_plain, support
 
 
 def add_companions(sheet: Sheet) -> None:
     if sheet.case.obstetric:
         _add_obstetric_codes(sheet)
+    if sheet.case.aftercare:
+        _add_aftercare(sheet)
     callers, needed = column("companions"), column("companions", 1)
     for row in bits(callers.rows_of_any(sheet.chosen) & ~needed.rows_of_any(sheet.chosen)):
         if sheet.among(needed, row):
@@ -39,6 +41,21 @@ def _is_sound(candidate: Candidate, sheet: Sheet) -> bool:
     return not candidate.set_aside and is_plain(candidate) and sheet.is_assignable(candidate.code)
 
 
+def _add_aftercare(sheet: Sheet) -> None:
+    """Recovery from an injury takes its seventh character instead, and from a stroke its sequelae (I.C.21.c.7)."""
+    if any("recovering" in groups_of(code) for code in sheet.chosen):
+        return
+    operations = [
+        (min(mention.first for mention in support(each)), row[1], each)
+        for code, each in sheet.offered.items()
+        if (row := first_row("recovery", code)) and _is_sound(each, sheet)
+    ]
+    if operations:
+        _, code, operation = min(operations, key=lambda found: found[0])
+        if derived := sheet.derive(code, [operation], operation.score, "The stay is for recovery from an operation."):
+            derived.lead = 1.0
+
+
 def _add_obstetric_codes(sheet: Sheet) -> None:
     """Any condition is presumed to complicate a pregnancy (I.C.15.a.1), and a delivery needs an obstetric code."""
     kinds = ("beside", "afterwards") if sheet.case.delivery or sheet.case.postpartum else ("beside",)
@@ -64,6 +81,3 @@ def drop_lone_dependents(sheet: Sheet) -> None:
     for row in bits(dependents.rows_of_any(sheet.chosen) & ~hosts.rows_of_any(sheet.chosen)):
         for candidate in sheet.among(dependents, row):
             sheet.drop(candidate, rules("dependents")[row][2])
-    for candidate in list(sheet.chosen.values()):
-        if "optional" in groups_of(candidate.code) and not sheet.case.trained:
-            sheet.drop(candidate, "")

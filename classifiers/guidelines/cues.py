@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from functools import cache
+from functools import cache, lru_cache
 from typing import Protocol
 
 from classifiers.guidelines.patterns import FOLDER
@@ -41,6 +41,11 @@ def _scanner(language: str) -> Scanner[set[str]]:
     return Scanner(cue_names(language))
 
 
+@lru_cache(4096)
+def _names_of(words: str, language: str) -> set[str]:
+    return cue_names(language).get(" ".join(split(words)), set())
+
+
 class Cues:
     def __init__(self, document: Document) -> None:
         self._document = document
@@ -76,4 +81,4 @@ class Cues:
         return any(map(self.holds, self.near(name, place, before, after)))
 
     def is_one(self, name: str, words: str) -> bool:
-        return name in cue_names(self._document.language).get(" ".join(split(words)), ())
+        return name in _names_of(words, self._document.language)

@@ -52,6 +52,8 @@ class History:
             if self._is_this_episode(mention, groups):
                 return None
             return Ruling(_OVER, past, barred=not self._may_be_the_indication(mention))
+        if "outgrown" in groups and self.cues.is_one("long_ago", mention.context.cue):
+            return Ruling(_OVER, past)
         if course is not Course.STATUS and self._is_long_past(mention) and (past or course is Course.SYMPTOM):
             return Ruling(_OVER, past)
         return Ruling(_OVER, past) if past and course is Course.SYMPTOM and self._is_filed(mention) else None

@@ -8,19 +8,23 @@ from functools import lru_cache
 from classifiers.candidates.mentions import Mention
 from classifiers.guidelines.case import Case
 from classifiers.guidelines.completion import completed, default_leaf, in_force, seventh_options
+from classifiers.guidelines.drug_effects import ACCIDENT, SELF_HARM
 from classifiers.guidelines.history import History
 from classifiers.guidelines.marks import Ruling, is_affirmed, recoded
-from classifiers.guidelines.medications import ACCIDENT, SELF_HARM, Medications
+from classifiers.guidelines.medications import Medications
 from classifiers.guidelines.obstetrics import birth_mentions, chapter_ruling, timed
 from classifiers.guidelines.operations import Operations
-from classifiers.guidelines.patterns import MEMO, groups_of
+from classifiers.guidelines.patterns import MEMO, first_row, groups_of
 from classifiers.guidelines.presence import Presence
 from classifiers.guidelines.record import Record
+from classifiers.reading import SectionKind
 from classifiers.terminology import CodeSet, medicare
 
 ADULT_BMI_YEARS = 20
+UNDERWEIGHT = 18.5
 _HIGH_BMI = (45, 50, 60, 70)
 _CUE_REACH = 6
+_ADMISSION = SectionKind.ADMISSION
 _ALWAYS_EXAMINED = frozenset({"measured", "habit", "cancer", "operation_status", "obstetric", "perinatal"})
 """The groups whose mentions have rules even when the text plainly affirms them."""
 
@@ -39,14 +43,15 @@ class Interpreter:
     def run(self) -> list[Mention]:
         case, procedures = self.case, []
         by_code: dict[str, list[Mention]] = {}
-        is_ordinary = case.is_icd10 and not (case.obstetric or case.newborn or case.cues["unrelated"])
-        overturned = self.presence.ruled_out
+        is_ordinary = case.is_icd10 and not (case.obstetric or case.newborn or case.aftercare or case.cues["unrelated"])
+        overturned, tests = self.presence.ruled_out, self.presence.test_names
         for mention in self.record.mentions:
             code = mention.code
             if mention.procedure:
                 procedures.append(self._procedure(mention))
                 continue
             is_plain = is_ordinary and not mention.context.cue and code[:3] not in overturned
+            is_plain = is_plain and mention.stop not in tests and mention.sentence.section.kind is not _ADMISSION
             if not (is_plain and _ALWAYS_EXAMINED.isdisjoint(groups_of(code))) and (ruling := self._ruling(mention)):
                 if ruling.instead and not mention.fit.covered and (instead := case.local(ruling.instead)):
                     by_code.setdefault(instead, []).append(recoded(mention, instead, ruling.reason))
@@ -76,6 +81,8 @@ class Interpreter:
         ruling = self.presence.ruling(mention, code) or self.history.ruling(mention, code)
         if ruling is None and "operation_status" in groups:
             ruling = self.operations.status_ruling(mention)
+        if ruling is None and self.case.aftercare and (row := first_row("aftercare", code)):
+            ruling = Ruling("In a stay for recovery, the acute illness is over and its effects are coded.", row[1])
         if ruling is None and (self.case.is_icd10 or self.case.code_set.national):
             ruling = chapter_ruling(mention, code, self.case)
         return ruling
@@ -86,6 +93,8 @@ class Interpreter:
         if fact and (age is None or age >= ADULT_BMI_YEARS) and not self.case.pregnant:
             whole = int(fact.value)
             ending = 1 if whole < 20 else whole if whole < 40 else 41 + bisect_right(_HIGH_BMI, whole)
+            if fact.value < UNDERWEIGHT and self.case.code_set.assignable("Z68.18", self.case.day):
+                ending = 18
             yield self.case.computed(f"Z68.{ending}", fact.first, fact.stop, f"The body mass index is {fact.value:g}.")
 
     def _finished(self, by_code: dict[str, list[Mention]]) -> list[Mention]:
@@ -104,10 +113,11 @@ class Interpreter:
         """One condition has one seventh character, so a cue beside any of its mentions settles it for all."""
         case, tree = self.case, self.case.code_set.diagnoses
         leaf, reason = timed(default_leaf(tree, code), case), ""
-        if "poisoning" in groups_of(leaf) and leaf.endswith(ACCIDENT) and self.medications.self_harm:
+        if "poisoning" in groups_of(leaf) and leaf.endswith(ACCIDENT) and self.medications.effects.self_harm:
             leaf, reason = leaf[:-1] + SELF_HARM, "Self-harm is documented."
         for cue, whole, why in seventh_options(tree, leaf):
-            if case.cues[cue] and any(self._is_cued(cue, mention) for mention in mentions):
+            is_healing = cue == "aftercare" and case.aftercare
+            if is_healing or (case.cues[cue] and any(self._is_cued(cue, mention) for mention in mentions)):
                 return in_force(case.code_set, whole, case.day), why
         return leaf, reason
 

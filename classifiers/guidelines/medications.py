@@ -1,20 +1,23 @@
-"""Codes that follow from a named drug: long-term use, allergy, poisoning, adverse effect and underdosing."""
+"""Codes that follow from a named drug: its long-term use, and its effects."""
 
 from collections import Counter
 from collections.abc import Iterator
-from functools import cached_property
 
 from classifiers.candidates.mentions import Mention
 from classifiers.guidelines.cues import Span
-from classifiers.guidelines.marks import FINAL, PAST, is_affirmed
+from classifiers.guidelines.drug_effects import UNDERDOSING, DrugEffects
+from classifiers.guidelines.marks import FINAL, PAST
 from classifiers.guidelines.record import Record
 from classifiers.lexicon.drugs import Drug, DrugMention, Use, find_drugs
 from classifiers.reading import Context, SectionKind
 
-ACCIDENT, SELF_HARM, ADVERSE_EFFECT, UNDERDOSING = "1256"
 MOST_EVIDENCE = 3
 DIRECTIONS_REACH = 18
 _ONE_AT_A_TIME = frozenset({"Z79.01", "Z79.02", "Z79.52", "Z79.82"})
+_PAIN = frozenset({"Z79.1", "Z79.891"})
+_SOMETIMES_BRIEF = _PAIN | {"Z79.2", "Z79.52", "Z79.899"}
+_AS_INPATIENT = _SOMETIMES_BRIEF | {"Z79.4"}
+"""The codes of drugs that are so often given only in hospital that being named says nothing."""
 _LISTS = frozenset({SectionKind.HOME_MEDICATIONS, SectionKind.DISCHARGE_MEDICATIONS})
 _BEFORE_THE_STAY = FINAL | PAST | {SectionKind.PRESENT_ILLNESS}
 
@@ -22,6 +25,7 @@ _BEFORE_THE_STAY = FINAL | PAST | {SectionKind.PRESENT_ILLNESS}
 class Medications:
     def __init__(self, record: Record) -> None:
         self.record, self.case, self.cues = record, record.case, record.case.cues
+        self.effects = DrugEffects(record)
         self._claimed: set[Span] = set()
         """The verbs of stopping that belong to the drug before them."""
 
@@ -33,15 +37,14 @@ class Medications:
             drug, context = found.drug, self.case.document.context(found.first, found.stop)
             if context.family or self.cues.between("none", found.first - 2, found.first + 1):
                 continue
-            if context.allergy or self.cues.near("allergy", found, 0, 1):
-                if drug.allergy and not context.negated:
+            if self.effects.is_allergen(found, context):
+                is_spared = context.negated or self.cues.near("tolerates", found, 3, 0)
+                if drug.allergy and not is_spared and not _names_a_class(found, named[index - 1]):
                     yield self._mention(drug.allergy, found, f"The patient is allergic to {drug.name}.")
                 continue
-            if effect := self._effect(found, context):
-                yield effect
-                if not effect.code.endswith(UNDERDOSING):
-                    continue
-            if not drug.long_term:
+            effect = self.effects.effects(found, context)
+            yield from effect
+            if not drug.long_term or self.case.newborn or (effect and not effect[0].code.endswith(UNDERDOSING)):
                 continue
             # Its directions run up to the next drug of another class: "Coumadin (warfarin) 5 mg" is one entry.
             others = (later.first for later in named[index + 1 : index + 4] if later.drug.kind != drug.kind)
@@ -49,9 +52,12 @@ class Medications:
             if not effect and self._is_stopped(found, until):
                 if not self.cues.near("paused", found, 4, 6):
                     stopped[_identity(drug)] = found.first
+                elif drug.use is Use.STANDING and drug.long_term not in _AS_INPATIENT and not context.hypothetical:
+                    taken.append(found)  # Only a drug that is normally taken can be held.
             elif effect or self._is_long_term(found, until, context):
                 taken.append(found)
         yield from self._long_term(taken, stopped)
+        yield from self.effects.of_unnamed_drugs()
 
     def _mention(self, code: str, found: DrugMention, reason: str) -> Mention:
         return self.case.computed(code, found.first, found.stop, reason)
@@ -83,71 +89,34 @@ class Medications:
         return False
 
     def _is_long_term(self, found: DrugMention, until: int, context: Context) -> bool:
-        cues, kind = self.cues, self.cues.sentence(found.first).section.kind
+        cues, drug, kind = self.cues, found.drug, self.cues.sentence(found.first).section.kind
         if context.negated or (kind not in _LISTS and (context.hypothetical or context.uncertain)):
             return False
         if cues.near("long_use", found, 2, 0) or cues.between("long_use", found.stop, min(until, found.stop + 8)):
             return True
-        if cues.between("short_use", found.stop, until) or cues.near("course_of", found, 3, 0):
+        is_for_good = drug.long_term not in _SOMETIMES_BRIEF and drug.use is Use.STANDING
+        if not is_for_good and (cues.between("short_use", found.stop, until) or cues.near("course_of", found, 3, 0)):
+            return False
+        if not is_for_good and cues.between("as_needed", found.stop, until):
             return False
         if kind in _LISTS:
-            is_regular = kind is SectionKind.HOME_MEDICATIONS and not cues.between("as_needed", found.stop, until)
-            return found.drug.use is Use.STANDING or (is_regular and found.drug.long_term in ("Z79.1", "Z79.891"))
-        if found.drug.use is not Use.STANDING and found.drug.name not in ("anticoagulation", "anticoagulant"):
-            return False
+            return drug.use is Use.STANDING or (drug.long_term in _PAIN and kind is SectionKind.HOME_MEDICATIONS)
         if cues.near("hospital_use", found, 2, 4) or context.remote:
             return False
-        return bool(cues.near("taking", found, 14, 4) or (kind in _BEFORE_THE_STAY and cues.near("on", found, 3, 0)))
-
-    def _effect(self, found: DrugMention, context: Context) -> Mention | None:
-        """A poisoning, an underdosing or an adverse effect (I.C.19.e.5)."""
-        cues, drug = self.cues, found.drug
-        if context.negated and not context.resolved and not cues.near("underdosing", found, 4, 0):
-            return None
-        if context.hypothetical or context.remote or cues.sentence(found.first).section.kind in PAST:
-            return None
-        if self._is_poison(found):
-            intent = SELF_HARM if self.self_harm else ACCIDENT
-            reason = f"An overdose of {drug.name} is a poisoning, taken as accidental unless self-harm is documented."
-            return None if context.historical else self._mention(drug.poisoning + intent, found, reason)
-        if not drug.allergy:
-            return None
-        if cues.near("underdosing", found, 5, 0) or cues.near("lapse", found, 0, 1):
-            reason = f"The patient took less {drug.name} than was prescribed."
-            mention = self._mention(drug.poisoning + UNDERDOSING, found, reason)
-            mention.context = Context()
-            return mention
-        if self._is_blamed(found) and not self.case.current("overdose"):
-            return self._mention(drug.poisoning + ADVERSE_EFFECT, found, f"A condition is attributed to {drug.name}.")
-        return None
-
-    def _is_poison(self, found: DrugMention) -> bool:
-        """The drug stands just before the word "overdose", or after it with no word of treatment between."""
-        cues = self.cues
-        return any(
-            cues.holds(span) and not cues.between("treated", *sorted((span[0], found.first)))
-            for span in cues.near("overdose", found, 9, 4)
-        )
-
-    def _is_blamed(self, found: DrugMention) -> bool:
-        cues = self.cues
-        if cues.near("toxicity", found, 0, 1) or cues.near("reaction_to", found, 5, 0):
+        if drug.use is not Use.STANDING and drug.name not in ("anticoagulation", "anticoagulant"):
+            return drug.long_term == "Z79.1" and bool(cues.near("habitually", found, 6, 0))
+        if cues.near("taking", found, 14, 4) or (kind in _BEFORE_THE_STAY and cues.near("on", found, 3, 0)):
             return True
-        if cues.near("stopped", found, 3, 0) or cues.near("withdrawal", found, 2, 1):
+        if drug.long_term in _AS_INPATIENT or drug.use is not Use.STANDING:
             return False
-        if cues.near("induced", found, 0, 2):
-            return any(map(is_affirmed, self.record.between(found.first, found.stop + 4)))
-        for first, stop in cues.near("cause", found, 5, 0):
-            start = max(first - 8, cues.sentence(first).first)
-            if found.first - stop <= 2 and not self.record.between(stop, found.first):
-                return any(map(is_affirmed, self.record.between(start, first)))
-        return False
-
-    @cached_property
-    def self_harm(self) -> bool:
-        return bool(self.case.current("self_harm"))
+        return not (cues.near("given_here", found, 8, 2) or cues.between("short_use", found.stop, until))
 
 
 def _identity(drug: Drug) -> str:
     """Stopping warfarin stops "Coumadin" too, but stopping glipizide leaves metformin."""
     return drug.long_term if drug.long_term in _ONE_AT_A_TIME else drug.name
+
+
+def _names_a_class(found: DrugMention, previous: DrugMention) -> bool:
+    """The second word of "sulfa antibiotics" is no second drug."""
+    return previous.stop == found.first and found.drug.name == found.drug.kind

@@ -121,6 +121,8 @@ def _newborn_mentions(case: Case) -> Iterator[Mention]:
         yield _of_the_baby(
             case, f"{stem}{first_digit + cesarean}", *case.birth_words, "The baby was born during this stay."
         )
+    for span in cues["sepsis_workup"][:1]:
+        yield _of_the_baby(case, "Z05.1", *span, "The baby was observed for a suspected infection (I.C.16.b).")
     fact, weight = case.facts.gestation_weeks, case.facts.birth_weight_grams
     if fact and (weeks := int(fact.value)) < TERM_WEEKS:
         ending = f"2{max(weeks, 22) - 21}" if weeks < 28 else f"3{weeks - 27}"

@@ -4,11 +4,12 @@ from functools import cached_property
 
 from classifiers.candidates.mentions import Mention
 from classifiers.guidelines.marks import BACKGROUND, FINAL, Ruling, is_final
-from classifiers.guidelines.patterns import first_row, groups_of
+from classifiers.guidelines.patterns import column, first_row, groups_of
 from classifiers.guidelines.record import Record
 from classifiers.reading import SectionKind
 from classifiers.results import Policy
 
+LAST_WORD_REACH = 200
 _WORKUP = frozenset({SectionKind.ADMISSION, SectionKind.COMPLAINT, SectionKind.PRESENT_ILLNESS, SectionKind.RESULTS})
 _CONCLUDING = FINAL | {SectionKind.COURSE, SectionKind.OTHER, SectionKind.RESULTS, SectionKind.PATHOLOGY}
 
@@ -24,7 +25,8 @@ class Presence:
         if context.hypothetical:
             return Ruling(f"It is only a possibility to watch for or prevent{_quoted(mention)}.")
         if context.family and "family_history" not in groups:
-            row = None if self.case.newborn else first_row("family_history", code)
+            is_kin = not (self.case.newborn or self.case.cues.near("no_kin", mention, 6, 0))
+            row = first_row("family_history", code) if is_kin else None
             return Ruling("It is a relative's condition, not the patient's.", row[1] if row else "")
         if context.allergy and "allergy_status" not in groups:
             return Ruling("It is listed as an allergic reaction, not as a condition of this stay.")
@@ -32,6 +34,10 @@ class Presence:
             return ruling
         if self.ruled_out and self._is_ruled_out(mention):
             return Ruling("It was ruled out during the stay.")
+        if mention.sentence.section.kind is SectionKind.ADMISSION and self._was_dropped(code):
+            return Ruling("It is an admitting diagnosis that the course and the final diagnoses don't uphold (II.H).")
+        if mention.stop in self.test_names and "status" not in groups:
+            return Ruling("The words name a test or a service, not a diagnosis.")
         if self.case.cues.near("unrelated", mention, 0, 0) and mention.fit.gaps:
             return Ruling("The provider says that the two conditions are unrelated.")
         return None
@@ -44,7 +50,40 @@ class Presence:
         concluded = not self.case.sections.isdisjoint(FINAL)
         if concluded and mention.sentence.section.kind in _WORKUP and mention.code[:3] not in self._concluded:
             return Ruling("It was only suspected during the workup, and not at discharge (II.H).")
+        is_weighed = self.case.policy is Policy.INPATIENT and self.case.cues.is_one("differential", mention.context.cue)
+        if is_weighed and not is_final(mention) and (concluded or not self._is_last_word(mention)):
+            return Ruling("It was only one of the possibilities weighed during the stay (II.H).")
         return None
+
+    def _was_dropped(self, code: str) -> bool:
+        """Only for acute diseases that are often a first guess, and only if the final list stands on its own."""
+        kin = column("guesses").rows_of(code)
+        if not kin or kin & self._upheld_guesses or self.case.cues["same_as_above"]:
+            return False
+        return any(map(is_final, self.record.solid))
+
+    @cached_property
+    def _upheld_guesses(self) -> int:
+        later = (m for found in self.record.present.values() for m in found if m.sentence.section.kind not in _WORKUP)
+        return column("guesses").rows_of_any(self.case.standard(mention.code) for mention in later)
+
+    def _is_last_word(self, mention: Mention) -> bool:
+        """Without a list of final diagnoses, a doubt stands only where nothing else is diagnosed after it."""
+        return not any(
+            not other.context.cue and "symptom" not in groups_of(self.case.standard(other.code))
+            for other in self.record.between(mention.sentence.stop, mention.sentence.stop + LAST_WORD_REACH)
+        )
+
+    @cached_property
+    def test_names(self) -> set[int]:
+        """The tokens that turn the disease before them into a test with no positive result: "hepatitis B panel"."""
+        cues, found = self.case.cues, set()
+        for first, stop in cues["test"]:
+            sentence = cues.sentence(first)
+            results = cues.between("positive", max(sentence.first, first - 6), min(sentence.stop, stop + 12))
+            if not any(map(cues.holds, results)):
+                found.add(first)
+        return found
 
     @cached_property
     def _concluded(self) -> set[str]:

@@ -4,13 +4,15 @@ from classifiers.candidates.mentions import Candidate
 from classifiers.guidelines.history import course_of
 from classifiers.guidelines.marks import is_final
 from classifiers.guidelines.patterns import bits, column, groups_of, rules
-from classifiers.guidelines.sheet import Sheet, is_plain, support
+from classifiers.guidelines.sheet import Sheet, is_listed, is_plain, support
 from classifiers.lexicon import Course
 from classifiers.reading import SectionKind
 from classifiers.results import Policy
 from classifiers.terminology import medicare
 
 CAUSE_REACH = 12
+STATED_REASON = 3
+"""How much words such as "admitted for" and "the diagnosis is" raise a claim."""
 _ON_ARRIVAL = frozenset(
     {SectionKind.PRINCIPAL, SectionKind.ADMISSION, SectionKind.COMPLAINT, SectionKind.PRESENT_ILLNESS}
 )
@@ -39,7 +41,9 @@ def ensure_a_diagnosis(sheet: Sheet) -> None:
 
 
 def choose_principal(sheet: Sheet) -> str | None:
-    ranked = sorted(sheet.chosen.values(), key=lambda each: (_arose_later(each, sheet), -each.lead, -each.score))
+    ranked = sorted(
+        sheet.chosen.values(), key=lambda each: (_arose_later(each, sheet), -_claim(each, sheet), -each.score)
+    )
     eligible = [each for each in ranked if may_come_first(each.code, sheet)]
     if not eligible:
         # A visit for a status or a history alone still has a first-listed code.
@@ -52,6 +56,15 @@ def choose_principal(sheet: Sheet) -> str | None:
     if reason:
         sheet.choose(principal, reason)
     return principal.code
+
+
+def _claim(candidate: Candidate, sheet: Sheet) -> float:
+    """The ranker's chance that it is both coded and the reason for the stay, raised by the provider's own word."""
+    cues, claim = sheet.case.cues, candidate.lead * candidate.score
+    if not cues["verdict"] or course_of(sheet.case.standard(candidate.code)) is Course.SYMPTOM:
+        return claim
+    is_stated = any(not each.context.cue and cues.near("verdict", each, 8, 0) for each in support(candidate))
+    return claim * STATED_REASON if is_stated else claim
 
 
 def _arose_later(candidate: Candidate, sheet: Sheet) -> bool:
@@ -97,6 +110,8 @@ def _is_linked(principal: Candidate, other: Candidate, link: str, sheet: Sheet) 
     if link == "on_admission":
         if any(mention.sentence.section.kind in _ON_ARRIVAL for mention in mentions):
             return True
+        if is_listed(principal) and not is_listed(other):
+            return False
         return not any(sheet.case.cues.near("arose_later", mention, 8, 6) for mention in mentions)
     if link == "listed_first":
         return any(is_final(mention) and mention.sentence.item == 0 for mention in mentions)

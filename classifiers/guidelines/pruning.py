@@ -6,10 +6,26 @@ from itertools import combinations, permutations
 from classifiers.candidates.mentions import Candidate, Source
 from classifiers.guidelines.completion import generalises
 from classifiers.guidelines.history import course_of, past_code
-from classifiers.guidelines.marks import is_final, is_solid
+from classifiers.guidelines.marks import is_solid
 from classifiers.guidelines.patterns import Column, bits, column, groups_of, rules
-from classifiers.guidelines.sheet import Sheet, is_plain, support
+from classifiers.guidelines.sheet import Sheet, is_listed, is_plain, support
 from classifiers.lexicon import Course
+
+CLEARLY_LIKELIER = 0.25
+MOST_GAPS = 3
+
+
+def drop_unlisted(sheet: Sheet) -> None:
+    """These stay on offer. Once the ranker has learned from a hospital's coders, it alone decides."""
+    if sheet.case.trained:
+        return
+    for code, candidate in list(sheet.chosen.items()):
+        groups = groups_of(code)
+        if groups.isdisjoint(("minor_history", "vague")) or not candidate.mentions or is_listed(candidate):
+            continue
+        if "minor_history" in groups or any(map(is_listed, sheet.chosen.values())):
+            sheet.drop(candidate, "")
+            candidate.reasons.append("It is mentioned only in passing, not among the final diagnoses (III).")
 
 
 def drop_unspecified(sheet: Sheet) -> None:
@@ -44,6 +60,7 @@ def _adds_detail(exact: Candidate, vague: Candidate) -> bool:
     return bool(exact.reasons) or any(
         is_solid(mention) and (mention.fit.refined or mention.reason or (mention.first, mention.stop) not in same_words)
         for mention in support(exact)
+        if mention.fit.gaps <= MOST_GAPS
     )
 
 
@@ -91,7 +108,7 @@ def _gives_way(loser: Candidate, winner: Candidate, kind: str) -> bool:
     if kind == "nested":
         tokens = {token for mention in support(winner) for token in range(mention.first, mention.stop)}
         return all(not tokens.isdisjoint(range(mention.first, mention.stop)) for mention in support(loser))
-    return kind != "unlisted" or not any(map(is_final, support(loser)))
+    return kind != "unlisted" or not is_listed(loser)
 
 
 @cache
@@ -127,7 +144,11 @@ def apply_excludes1(sheet: Sheet) -> None:
             continue
         # Of two codes that exclude each other, the note found is that of the one with the lower score.
         loser, winner = (other, one) if note.covers(one.code) else (one, other)
-        if course_of(winner.code) is Course.SYMPTOM and course_of(loser.code) is not Course.SYMPTOM:
+        if (course_of(winner.code) is Course.SYMPTOM and course_of(loser.code) is not Course.SYMPTOM) or (
+        is_symptom = course_of(winner.code) is Course.SYMPTOM and course_of(loser.code) is not Course.SYMPTOM
+        is_doubtful = loser.score > winner.score + CLEARLY_LIKELIER and is_listed(loser) and not is_listed(winner)
+        if is_symptom or is_doubtful:
+        ):
             loser, winner = winner, loser
         if column("unrelated").rows_of(loser.code) & column("unrelated", 1).rows_of(winner.code):
             continue

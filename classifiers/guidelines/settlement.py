@@ -16,6 +16,7 @@ from classifiers.guidelines.pruning import (
     apply_excludes1,
     drop_doubled_history,
     drop_overridden,
+    drop_unlisted,
     drop_unspecified,
     keep_one_of_each_family,
 )
@@ -37,6 +38,7 @@ def _combine_and_complete(sheet: Sheet) -> None:
 _ICD10_STEPS = (
     add_required,
     drop_unfounded,
+    drop_unlisted,
     ensure_a_diagnosis,
     add_documented_detail,
     _combine_and_complete,

@@ -6,7 +6,7 @@ from itertools import chain, zip_longest
 from classifiers.candidates.mentions import Candidate, Mention
 from classifiers.guidelines.case import Case
 from classifiers.guidelines.completion import completed
-from classifiers.guidelines.marks import is_solid
+from classifiers.guidelines.marks import is_final, is_solid
 from classifiers.guidelines.obstetrics import timed
 from classifiers.guidelines.patterns import Column
 from classifiers.guidelines.record import Record
@@ -27,6 +27,11 @@ def support(candidate: Candidate) -> list[Mention]:
 
 def is_plain(candidate: Candidate) -> bool:
     return any(is_solid(mention) and not mention.set_aside for mention in candidate.mentions)
+
+
+def is_listed(candidate: Candidate) -> bool:
+    """Whether the provider gives it among the final diagnoses."""
+    return any(map(is_final, support(candidate)))
 
 
 def sentences_of(candidate: Candidate) -> set[int]:

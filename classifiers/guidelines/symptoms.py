@@ -4,9 +4,9 @@ from classifiers.candidates.mentions import Candidate
 from classifiers.guidelines.case import Case
 from classifiers.guidelines.history import course_of
 from classifiers.guidelines.links import is_unlinked
-from classifiers.guidelines.marks import BACKGROUND, is_final
+from classifiers.guidelines.marks import BACKGROUND
 from classifiers.guidelines.patterns import column
-from classifiers.guidelines.sheet import Sheet, is_plain, sentences_of, support
+from classifiers.guidelines.sheet import Sheet, is_listed, is_plain, sentences_of, support
 from classifiers.lexicon import Course
 from classifiers.terminology import CodeSet
 
@@ -47,7 +47,7 @@ def drop_integral_symptoms(sheet: Sheet) -> None:
 def _accounts_for(diagnosis: Candidate, symptom: Candidate, code: str) -> bool:
     """Old reflux disease doesn't explain the chest pain that the provider gives as the final diagnosis."""
     mentions = support(diagnosis)
-    if not any(map(is_final, support(symptom))):
+    if not is_listed(symptom):
         return any(mention.sentence.section.kind not in BACKGROUND for mention in mentions)
     if course_of(code) is not Course.CHRONIC or diagnosis.lead > symptom.lead:
         return True

@@ -76,7 +76,7 @@ def test_a_combination_takes_its_parts_evidence_and_lowest_score_and_explains_it
         (["E87.20", "E11.9"], {"E87.20", "E11.9"}),
         (["I63.9", "S06.5X0A"], {"I63.9", "S06.5X0A"}),
         (["J18.9", "B95.62"], {"J18.9"}),
-        (["J18.9", "Z79.899", "I50"], {"J18.9"}),
+        (["J18.9", "Z79.899", "I50"], {"J18.9", "Z79.899"}),
     ],
 )
 def test_what_stays(codes, expected):
@@ -203,8 +203,8 @@ def test_any_codes_settle_to_assignable_ones_each_accounted_for(codes):
     assert principal is None or principal in kept
 
 
-@pytest.mark.parametrize(("trained", "expected"), [(False, {"Z88.0"}), (True, {"Z79.899"})])
-def test_only_a_trained_ranker_decides_on_allergies_and_optional_codes(trained, expected):
+@pytest.mark.parametrize(("trained", "expected"), [(False, {"Z88.0", "Z79.899"}), (True, {"Z79.899"})])
+def test_only_a_trained_ranker_decides_on_allergies(trained, expected):
     case = case_of("ALLERGIES: Penicillin.\nDISCHARGE MEDICATIONS: Metoprolol.")
     case.trained = trained
     allergy, drug = (Candidate(each.code, [each], score=0.02) for each in interpret([], case))

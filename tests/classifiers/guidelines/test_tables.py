@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from classifiers.guidelines.combinations import combinations
+from classifiers.guidelines.combinations import LISTED, combinations
 from classifiers.guidelines.completion import completed
 from classifiers.guidelines.cues import cue_names
 from classifiers.guidelines.patterns import FOLDER, Column, bits, rules, terms
@@ -27,9 +27,20 @@ SET_COLUMNS = {
     "personal_history": [0],
     "pregnancy": [0],
     "newborn": [0],
+    "guesses": [0],
+    "recovery": [0],
+    "aftercare": [0],
     "sevenths": [0],
 }
-CODE_COLUMNS = {"companions": 2, "family_history": 1, "personal_history": 1, "pregnancy": 1, "newborn": 1}
+CODE_COLUMNS = {
+    "recovery": 1,
+    "aftercare": 1,
+    "companions": 2,
+    "family_history": 1,
+    "personal_history": 1,
+    "pregnancy": 1,
+    "newborn": 1,
+}
 
 
 @pytest.fixture(scope="module")
@@ -76,7 +87,7 @@ def test_every_cue_that_a_rule_names_exists_in_each_language():
     named |= {row[1] for row in rules("sevenths")}
     for path in FOLDER.glob("*.py"):
         named |= set(re.findall(r'(?:cues\[|\b(?:near|between|affirmed|current|is_one)\()"(\w+)"', path.read_text()))
-    assert named - {""} <= english
+    assert named - {"", LISTED} <= english
     assert english == spanish
 
 
