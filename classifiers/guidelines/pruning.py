@@ -144,11 +144,9 @@ def apply_excludes1(sheet: Sheet) -> None:
             continue
         # Of two codes that exclude each other, the note found is that of the one with the lower score.
         loser, winner = (other, one) if note.covers(one.code) else (one, other)
-        if (course_of(winner.code) is Course.SYMPTOM and course_of(loser.code) is not Course.SYMPTOM) or (
         is_symptom = course_of(winner.code) is Course.SYMPTOM and course_of(loser.code) is not Course.SYMPTOM
         is_doubtful = loser.score > winner.score + CLEARLY_LIKELIER and is_listed(loser) and not is_listed(winner)
         if is_symptom or is_doubtful:
-        ):
             loser, winner = winner, loser
         if column("unrelated").rows_of(loser.code) & column("unrelated", 1).rows_of(winner.code):
             continue
