@@ -1,0 +1,1 @@
+"""Choosing charts, auditing their codes, and the department's reports."""

@@ -1,0 +1,178 @@
+"""An audit's life: opened, started, reported to the coder, answered, closed. Refusals are InputErrors."""
+
+from collections.abc import Mapping
+
+from django.db import transaction
+from django.utils import timezone
+
+from classifiers.errors import InputError
+from coding_assistant.accounts.access import CODING_ROLES
+from coding_assistant.accounts.models import User
+from coding_assistant.audits.comparison import Comparison
+from coding_assistant.audits.models import Audit, Finding, Selection, Tally
+from coding_assistant.audits.settling import settle
+from coding_assistant.charts.actions import open_sheet, return_chart
+from coding_assistant.charts.actions.changes import lock, required
+from coding_assistant.charts.models import Chart, Decision, Event, Finalisation, Sheet
+
+Status = Audit.Status
+CODING_EVENTS = ("principal", "admitting", "moved", "poa", "dated", "overridden", "finalised")
+
+
+def worked_on(user: User, chart: Chart) -> bool:
+    """Whether they had any hand in its codes. Assigning or returning it does not count."""
+    theirs = {"sheet__chart": chart, "sheet__kind": Sheet.Kind.CODER, "user": user}
+    return Decision.objects.filter(**theirs).exists() or Event.objects.filter(**theirs, kind__in=CODING_EVENTS).exists()
+
+
+def live_audit(original: Finalisation) -> Audit | None:
+    return original.audits.exclude(status=Status.CANCELLED).first()
+
+
+def new_audit(*, user: User, original: Finalisation, selection: str, target: str = "", blind: bool = False) -> Audit:
+    return Audit.objects.create(
+        chart_id=original.chart_id,
+        original=original,
+        coder_id=original.user_id,
+        coded_on=timezone.localdate(original.created_at),
+        selection=selection,
+        target=target,
+        blind=blind,
+        created_by=user,
+    )
+
+
+@transaction.atomic
+def audit_chart(*, user: User, chart: Chart, blind: bool = False, auditor: User | None = None) -> Audit:
+    """One chart, chosen by hand. The auditor is the user unless another is named."""
+    lock(chart.sheet)
+    if chart.finalisation is None:
+        raise InputError(f"Chart {chart.pk} is not final yet, so there is nothing to audit.")
+    if earlier := live_audit(chart.finalisation):
+        raise InputError(f"These codes of chart {chart.pk} already have audit {earlier.pk}.")
+    audit = new_audit(user=user, original=chart.finalisation, selection=Selection.MANUAL, blind=blind)
+    start(audit=audit, auditor=auditor or user)
+    return audit
+
+
+@transaction.atomic
+def start(*, audit: Audit, auditor: User) -> Sheet:
+    """Gives the audit to an auditor, on a new sheet of their own. Until it is reported it can pass to another."""
+    _at(audit, Status.WAITING, Status.STARTED)
+    if not auditor.is_active or auditor.role not in CODING_ROLES:
+        raise InputError(f"{auditor} cannot be given audits.")
+    if worked_on(auditor, audit.chart):
+        raise InputError(f"Nobody audits their own work, and {auditor} worked on chart {audit.chart_id}.")
+    if audit.sheet is None or audit.auditor != auditor:
+        audit.auditor, audit.status = auditor, Status.STARTED
+        audit.sheet = open_sheet(
+            owner=auditor,
+            chart=audit.chart,
+            kind=Sheet.Kind.AUDIT,
+            blind=audit.blind,
+            start_from=None if audit.blind else audit.original,
+            next_url=audit.get_absolute_url(),
+        )
+        audit.save()
+    return audit.sheet
+
+
+@transaction.atomic
+def report(
+    *, user: User, audit: Audit, comments: Mapping[str, str] = {}, comment: str = "", seen: int | None = None
+) -> None:
+    """Sends the findings to the coder. `comments` go by a finding's key; `seen` is the finalisation commented on."""
+    _at(audit, Status.STARTED)
+    if user != audit.auditor:
+        raise InputError(f"Only its auditor, {audit.auditor}, can send the findings.")
+    if audit.sheet is None or (codes := audit.sheet.finalisation) is None:
+        raise InputError("Finalise your codes for this chart first.")
+    if seen not in (None, codes.pk):
+        raise InputError("Your codes have changed since this page was opened. Check the findings again.")
+    findings = Comparison(audit.original, codes, audit.blind).findings
+    if unknown := comments.keys() - {finding.key for finding in findings}:
+        raise InputError(f"There is no finding {min(unknown)}.")
+    for finding in findings:
+        finding.audit, finding.comment = audit, comments.get(finding.key, "").strip()
+    Finding.objects.bulk_create(findings)
+    if audit.blind:
+        # Finalising shows the coder's codes, so only the first answer is independent of them.
+        _count(audit, Tally.Kind.BLIND, audit.sheet.finalisations.earliest("id"))
+    audit.reported, audit.reported_at, audit.comment = codes, timezone.now(), comment.strip()
+    audit.status = Status.REPORTED if findings else Status.ANSWERED
+    audit.save()
+
+
+@transaction.atomic
+def answer(*, user: User, audit: Audit, rebuttals: Mapping[int, str] = {}) -> None:
+    """The coder rebuts these findings, each with a reason, and agrees with the rest."""
+    _at(audit, Status.REPORTED)
+    if user != audit.coder:
+        raise InputError(f"Only its coder, {audit.coder}, can answer the findings.")
+    for finding in _findings(audit, rebuttals):
+        finding.agreed = finding.pk not in rebuttals
+        if not finding.agreed:
+            finding.rebuttal = required(rebuttals[finding.pk], f"Say why you rebut the finding on {finding.code}.")
+        finding.save()
+    audit.status, audit.answered_at = Status.ANSWERED, timezone.now()
+    audit.save()
+
+
+@transaction.atomic
+def close(
+    *, user: User, audit: Audit, rulings: Mapping[int, bool] = {}, note: str = "", send_back: bool = False
+) -> None:
+    """`rulings` says whether a finding is upheld. A rebutted one needs a ruling; any other stands by default."""
+    _at(audit, Status.REPORTED, Status.ANSWERED)
+    _check_judge(user, audit)
+    if audit.status == Status.REPORTED:
+        required(note, f"{audit.coder} has not answered. To close it anyway, say why in the note.")
+    findings = _findings(audit, rulings)
+    for finding in findings:
+        if finding.agreed is False and finding.pk not in rulings:
+            raise InputError(f"Uphold or overturn the rebutted finding on {finding.code}.")
+        finding.upheld = rulings.get(finding.pk, True)
+        finding.save()
+    audit.settled = settle(user, audit, findings)
+    _count(audit, Tally.Kind.SETTLED, audit.settled)
+    _end(user, audit, Status.CLOSED, note)
+    corrections = [finding.description for finding in findings if finding.upheld]
+    if send_back and corrections and audit.chart.finalisation_id == audit.original_id:
+        return_chart(user=user, chart=audit.chart, reason=" ".join([f"Audit {audit.pk}:", *corrections]))
+
+
+@transaction.atomic
+def cancel(*, user: User, audit: Audit, reason: str) -> None:
+    _at(audit, Status.WAITING, Status.STARTED)
+    _check_judge(user, audit)
+    _end(user, audit, Status.CANCELLED, required(reason, "Say why the audit is cancelled."))
+
+
+def _at(audit: Audit, *statuses: str) -> None:
+    """Locks the audit, and brings it up to date."""
+    audit.refresh_from_db(from_queryset=Audit.objects.select_for_update())
+    if audit.status not in statuses:
+        raise InputError(f"That cannot be done now. The audit's status is: {audit.get_status_display().lower()}.")
+
+
+def _check_judge(user: User, audit: Audit) -> None:
+    if not user.supervises or worked_on(user, audit.chart):
+        raise InputError("Only a supervisor who did not work on the chart can end its audit.")
+
+
+def _findings(audit: Audit, named: Mapping[int, object]) -> list[Finding]:
+    findings = list(Finding.objects.filter(audit=audit))
+    if unknown := named.keys() - {finding.pk for finding in findings}:
+        raise InputError(f"Finding {min(unknown)} is not one of this audit's.")
+    return findings
+
+
+def _count(audit: Audit, kind: str, reference: Finalisation) -> None:
+    tally = Comparison(audit.original, reference).tally
+    tally.audit, tally.kind = audit, kind
+    tally.save()
+
+
+def _end(user: User, audit: Audit, status: str, note: str) -> None:
+    audit.status, audit.closing_note, audit.closed_by, audit.closed_at = status, note.strip(), user, timezone.now()
+    audit.save()

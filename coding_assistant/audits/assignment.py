@@ -1,0 +1,50 @@
+"""The charts that are not final yet, and sharing them out."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from heapq import heapify, heapreplace
+
+from django.db.models import Count, Q, QuerySet
+from django.utils import timezone
+
+from classifiers.errors import InputError
+from coding_assistant.accounts.access import CODING_ROLES
+from coding_assistant.accounts.models import User
+from coding_assistant.charts.actions import assign
+from coding_assistant.charts.models import Chart
+from coding_assistant.periods import during
+
+MAX_AT_ONCE = 500
+AGES = {"0–3 days": (None, 3), "4–7 days": (4, 7), "8–14 days": (8, 14), "15–30 days": (15, 30), "31+ days": (31, None)}
+
+
+def coding_users() -> QuerySet[User]:
+    return User.objects.filter(is_active=True, role__in=CODING_ROLES).order_by("username")
+
+
+def backlog() -> QuerySet[Chart]:
+    return Chart.objects.workload().filter(status__in=set(Chart.Status.values) - {Chart.Status.FINAL})
+
+
+def aged(band: str) -> Q:
+    """Days since discharge, or since it arrived if it has no discharge date."""
+    last, first = (None if days is None else timezone.localdate() - timedelta(days) for days in AGES[band])
+    limits = {f"discharge_date__{side}": day for side, day in (("gte", first), ("lte", last)) if day}
+    return Q(**limits) | Q(during("created_at", first, last), discharge_date=None)
+
+
+def share_out(*, user: User, charts: QuerySet[Chart], among: Sequence[User]) -> dict[int, User | None]:
+    """Gives each chart, oldest first, to whoever has the fewest unfinished. Among nobody, it unassigns them."""
+    chosen = list(charts.order_by("id")[: MAX_AT_ONCE + 1])
+    if not 1 <= len(chosen) <= MAX_AT_ONCE:
+        raise InputError(f"Choose from 1 to {MAX_AT_ONCE} unfinished charts.")
+    chosen.sort(key=lambda chart: chart.discharge_date or timezone.localdate(chart.created_at))
+    others = backlog().filter(assigned_to__in=among).exclude(pk__in=[chart.pk for chart in chosen])
+    held = dict(others.values_list("assigned_to").annotate(Count("id")))
+    loads = [(held.get(coder.pk, 0), place) for place, coder in enumerate(among)]
+    heapify(loads)
+    # A transaction for each chart, so that coders' own changes do not wait for the whole batch.
+    for chart in chosen:
+        place = heapreplace(loads, (loads[0][0] + 1, loads[0][1]))[1] if among else None
+        assign(user=user, chart=chart, to=None if place is None else among[place])
+    return {chart.pk: chart.assigned_to for chart in chosen}

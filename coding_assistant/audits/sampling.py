@@ -1,0 +1,91 @@
+"""Drawing charts to audit.
+
+A chart's place in the draw is the SHA-256 of "seed:chart number", so anyone can repeat a draw, and a larger sample
+with the same seed contains the smaller one.
+"""
+
+import hashlib
+import secrets
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from datetime import date
+from itertools import islice
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet
+
+from classifiers.errors import InputError
+from coding_assistant.accounts.models import User
+from coding_assistant.audits.actions import live_audit, new_audit
+from coding_assistant.audits.models import Audit, Sample, Selection
+from coding_assistant.audits.targets import confirmed, suspects
+from coding_assistant.charts.models import Chart, Finalisation
+from coding_assistant.periods import during
+
+MAX_A_CODER = 200
+MAX_A_SAMPLE = 2000
+BATCH = 200
+
+
+def finished(start: date | None, end: date | None) -> QuerySet[Chart]:
+    """The department's charts that are final, and were finalised in the period."""
+    return Chart.objects.workload().filter(during("finalisation__created_at", start, end), finalisation__isnull=False)
+
+
+def draw_sample(
+    *,
+    user: User,
+    start: date,
+    end: date,
+    size: int,
+    coders: Collection[User] = (),
+    target: str = "",
+    seed: str = "",
+    blind: bool = False,
+) -> Sample:
+    """Up to `size` charts of each of these coders, or of every coder. Without a `target` the sample is random."""
+    seed = seed or secrets.token_hex(4)
+    charts = finished(start, end).filter(finalisation__user__in=coders) if coders else finished(start, end)
+    by_coder = defaultdict(list)
+    for chart, final, coder in charts.values_list("id", "finalisation", "finalisation__user__username"):
+        by_coder[coder].append((hashlib.sha256(f"{seed}:{chart}".encode()).digest(), final))
+    if not by_coder:
+        raise InputError(f"No chart was finalised from {start} to {end}{' by those coders' if coders else ''}.")
+    if (most := sum(min(size, len(own)) for own in by_coder.values())) > MAX_A_SAMPLE:
+        raise InputError(f"That could draw {most:,} charts, and a sample holds {MAX_A_SAMPLE:,} at most.")
+    drawn = {
+        coder: list(islice(_eligible([final for _, final in sorted(own)], target, size), size))
+        for coder, own in sorted(by_coder.items())
+    }
+    if not any(drawn.values()):
+        raise InputError("No chart of that period fits the target and is still unaudited.")
+    strata = [[coder, len(by_coder[coder]), len(finals)] for coder, finals in drawn.items()]
+    with transaction.atomic():
+        sample = Sample.objects.create(
+            target=target, start=start, end=end, size=size, seed=seed, strata=strata, created_by=user
+        )
+        sample.audits.set([_audit(user, final, target, blind) for finals in drawn.values() for final in finals])
+    return sample
+
+
+def _eligible(in_order: list[int], target: str, size: int) -> Iterator[Finalisation]:
+    step = BATCH if target else size
+    for at in range(0, len(in_order), step):
+        batch = in_order[at : at + step]
+        finals = Finalisation.objects.filter(pk__in=batch)
+        if target:
+            audits = Audit.objects.filter(original=OuterRef("pk")).exclude(status=Audit.Status.CANCELLED)
+            finals = suspects(target, finals.filter(~Exists(audits)))
+        found = {final.pk: final for final in finals}
+        yield from (found[pk] for pk in batch if pk in found and confirmed(target, found[pk]))
+
+
+def _audit(user: User, final: Finalisation, target: str, blind: bool) -> Audit:
+    Chart.objects.select_for_update().filter(pk=final.chart_id).exists()  # Against a second draw at this moment.
+    if audit := live_audit(final):
+        if not target:
+            # Leaving out a chart because it looked suspect earlier would flatter its coder.
+            Audit.objects.filter(pk=audit.pk).update(selection=Selection.RANDOM)
+        return audit
+    selection = Selection.TARGETED if target else Selection.RANDOM
+    return new_audit(user=user, original=final, selection=selection, target=target, blind=blind)

@@ -1,0 +1,47 @@
+"""Withholding suggestions from a random share of charts, to see whether they help."""
+
+import secrets
+from random import Random
+from typing import Any
+
+from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from classifiers.errors import InputError
+from coding_assistant.accounts.models import User
+from coding_assistant.audits.models import Trial
+from coding_assistant.charts.models import Chart
+
+MAX_PERCENT = 50
+
+
+def start_trial(*, user: User, percent: int, seed: str = "") -> Trial:
+    if not 1 <= percent <= MAX_PERCENT:
+        raise InputError(f"Withhold suggestions on 1 to {MAX_PERCENT}% of charts.")
+    try:
+        with transaction.atomic():
+            return Trial.objects.create(percent=percent, seed=seed or secrets.token_hex(8), started_by=user)
+    except IntegrityError:
+        raise InputError("A trial is running already. End it first.") from None
+
+
+def end_trial(*, trial: Trial) -> None:
+    """Its unfinished charts stay as they were allotted, or the slow ones would change sides."""
+    Trial.objects.filter(pk=trial.pk, ended_at=None).update(ended_at=timezone.now())
+    trial.refresh_from_db()
+
+
+def allot(instance: Chart, created: bool, raw: bool, **_: Any) -> None:
+    """Called when a chart is saved, since the charts app cannot import this one."""
+    if created and not raw and instance.purpose == Chart.Purpose.REAL:
+        trial = Trial.objects.filter(ended_at=None, started_at__lte=instance.created_at).first()
+        if trial and Random(f"{trial.seed}:{instance.pk}").random() < trial.percent / 100:
+            instance.suggestions_withheld = True
+            instance.save(update_fields=["suggestions_withheld"])
+
+
+def charts_of(trial: Trial) -> QuerySet[Chart]:
+    """Both sides: the charts that arrived while it ran."""
+    span = (trial.started_at, trial.ended_at or timezone.now())
+    return Chart.objects.workload().filter(purpose=Chart.Purpose.REAL, created_at__range=span)
