@@ -40,7 +40,9 @@ INSTALLED_APPS = [
     "coding_assistant.registry",
     "coding_assistant.charts",
     "coding_assistant.audits",
+    "coding_assistant.uploads",
     "coding_assistant.api",
+    "coding_assistant.retraining",
     "coding_assistant.operations",
 ]
 MIDDLEWARE = [
@@ -150,7 +152,7 @@ CELERY_TASK_PUBLISH_RETRY = False
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_TASK_DEFAULT_QUEUE = "suggestions"
-CELERY_TASK_ROUTES = {"jobs.run_job": {"queue": "training"}}
+CELERY_TASK_ROUTES = {"jobs.run_job": {"queue": "training"}, "uploads.work_through": {"queue": "uploads"}}
 CELERY_TASK_IGNORE_RESULT = True  # Job state lives in the database.
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_REDIRECT_STDOUTS = False

@@ -9,6 +9,8 @@ urlpatterns = [
     path("", include("coding_assistant.encoder.urls")),
     path("", include("coding_assistant.jobs.urls")),
     path("", include("coding_assistant.registry.urls")),
+    path("", include("coding_assistant.retraining.urls")),
+    path("", include("coding_assistant.uploads.urls")),
     path("api/v1/", include("coding_assistant.api.urls")),
     path("healthz", healthz, name="healthz"),
 ]

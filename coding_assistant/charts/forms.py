@@ -24,7 +24,7 @@ def date_input() -> forms.DateInput:
 class ChartForm(forms.Form):
     # Plain fields: intake judges the text and the file, and nothing may trim the text.
     text = forms.Field(label="Discharge summary", required=False, widget=forms.Textarea(attrs=TEXT_BOX))
-    file = forms.FileField(label="Or upload a text file", required=False, allow_empty_file=True)
+    file = forms.FileField(label="Or upload a file", required=False, allow_empty_file=True)
     policy = forms.ChoiceField(label="Coding rules", choices=POLICY_CHOICES, initial=Policy.INPATIENT.value)
     discharge_date = forms.DateField(
         required=False,

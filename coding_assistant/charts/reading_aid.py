@@ -32,7 +32,7 @@ SUMMARISED = {
 
 
 def reading_of(run: Run, engine: "classifiers.Engine", coding: Coding) -> Reading:
-    text = run.chart.text
+    text = run.chart.text_in_force
     document, findings = read(text), engine.findings(text)
     chapters = likely_chapters(coding.diagnoses, engine.code_set)[:MAX_CHAPTERS]
     return Reading(

@@ -26,27 +26,30 @@ def perform(run_id: int) -> None:
     claimed = Run.objects.filter(pk=run_id, state=Run.State.QUEUED).update(
         state=Run.State.RUNNING, attempts=F("attempts") + 1, touched_at=timezone.now()
     )
-    if not claimed:
-        return
-    run = Run.objects.select_related("chart").get(pk=run_id)
-    in_hand.add(run_id)
+    if claimed:
+        carry_out(Run.objects.select_related("chart").get(pk=run_id))
+
+
+def carry_out(run: Run) -> None:
+    """For a run that this worker has claimed."""
+    in_hand.add(run.pk)
     try:
         _suggest(run)
     except InputError as error:
         fail(run, str(error))
     except OperationalError:
-        log.exception("Run %d lost the database; the sweep will repeat it", run_id)
+        log.exception("Run %d lost the database; the sweep will repeat it", run.pk)
     except Exception as error:
-        log.exception("Run %d failed", run_id)
+        log.exception("Run %d failed", run.pk)
         fail(run, f"The engine stopped with an internal error ({type(error).__name__}). The server's log shows where.")
     finally:
-        in_hand.discard(run_id)
+        in_hand.discard(run.pk)
 
 
 def _suggest(run: Run) -> None:
     chart = run.chart
     engine = engine_for(chart.discharge_date, chart.code_set, chart.policy)
-    coding = engine.suggest(chart.text, policy=Policy(chart.policy), discharge_date=chart.discharge_date)
+    coding = engine.suggest(chart.text_in_force, policy=Policy(chart.policy), discharge_date=chart.discharge_date)
     reading = reading_of(run, engine, coding)
     with transaction.atomic():
         if _finish(

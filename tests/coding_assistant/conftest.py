@@ -25,6 +25,7 @@ from coding_assistant.intake.documents import read_submission
 from coding_assistant.jobs import running
 from coding_assistant.jobs.models import Job
 from coding_assistant.jobs.tasks import run_job
+from coding_assistant.uploads import tasks as upload_tasks
 
 NOTE = "DISCHARGE DIAGNOSES:\nGout. Hypothyroidism. Hypokalemia.\nNo fever. Appendectomy."
 
@@ -71,6 +72,7 @@ def sent(monkeypatch):
     ids = []
     monkeypatch.setattr(tasks.suggest_codes, "delay", ids.append)
     monkeypatch.setattr(run_job, "delay", lambda job_id: None)
+    monkeypatch.setattr(upload_tasks, "wake", lambda task: None)
     return ids
 
 

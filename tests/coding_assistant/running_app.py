@@ -72,7 +72,7 @@ class RunningApp:
 
     def worker(self):
         """The one that reads charts."""
-        (child,) = (each for each in psutil.Process(self.process.pid).children() if "training" not in each.cmdline())
+        (child,) = (each for each in psutil.Process(self.process.pid).children() if "--queue" not in each.cmdline())
         return child
 
     def run(self, *arguments, stdin=""):

@@ -7,6 +7,7 @@ raises ConflictError.
 
 from coding_assistant.charts.actions.changes import ConflictError, lock, refuse_if_changed
 from coding_assistant.charts.actions.decisions import accept_recommended, decide, swap
+from coding_assistant.charts.actions.filing import Outcome, file_document, unlink_duplicate
 from coding_assistant.charts.actions.finishing import BlockedError, finalise, override, reopen, return_chart
 from coding_assistant.charts.actions.queries import answer_query, ask_physician
 from coding_assistant.charts.actions.sequencing import move, set_admitting, set_poa, set_principal, set_procedure_date
@@ -17,6 +18,7 @@ from coding_assistant.charts.actions.workflow import assign, claim, claim_next, 
 __all__ = [
     "BlockedError",
     "ConflictError",
+    "Outcome",
     "accept_recommended",
     "add_document",
     "answer_query",
@@ -26,6 +28,7 @@ __all__ = [
     "claim_next",
     "create_chart",
     "decide",
+    "file_document",
     "finalise",
     "hold",
     "lock",
@@ -43,5 +46,6 @@ __all__ = [
     "set_principal",
     "set_procedure_date",
     "swap",
+    "unlink_duplicate",
     "update_stay",
 ]

@@ -15,7 +15,8 @@ from coding_assistant.charts.actions.finishing import return_chart
 from coding_assistant.charts.models import Chart, Document, Event, Run, Sheet
 from coding_assistant.charts.models.charts import DOCUMENT_SEPARATOR, STAY_FIELDS
 from coding_assistant.charts.tasks import send
-from coding_assistant.intake.documents import Incoming, Source
+from coding_assistant.intake import originals
+from coding_assistant.intake.documents import MAX_NAME_LENGTH, Incoming, Source
 
 READ_BY_THE_ENGINE = {"discharge_date", "policy", "code_set"}
 
@@ -52,16 +53,19 @@ def update_stay(*, user: User, chart: Chart, seen: int | None = None, **stay: An
 
 
 @transaction.atomic
-def add_document(*, user: User, chart: Chart, document: Incoming) -> Document:
+def add_document(
+    *, user: User, chart: Chart, document: Incoming, replaces: Document | None = None, suggest: bool = True
+) -> Document:
     """Refreshes the suggestions and keeps every decision. A final chart goes back to its coder."""
     lock(chart.sheet)
     vars(chart).pop("text", None)
     before = chart.text + DOCUMENT_SEPARATOR
     check_length(before + document.text)
-    added = _append(user, chart, document, start=len(before))
+    added = _append(user, chart, document, start=len(before), replaces=replaces)
     chart.text = before + document.text
     note_on_chart(user, chart, Event.Kind.DOCUMENT, document.name)
-    _queue_run(chart)
+    if suggest:
+        _queue_run(chart)
     if chart.status == Chart.Status.FINAL:
         return_chart(user=user, chart=chart, reason=f"A document arrived after it was finalised: {document.name}")
     return added
@@ -75,9 +79,25 @@ def retry_chart(*, chart: Chart) -> None:
     _queue_run(chart)
 
 
-def _append(user: User, chart: Chart, document: Incoming, start: int) -> Document:
+def _append(user: User, chart: Chart, document: Incoming, start: int, replaces: Document | None = None) -> Document:
+    header = document.header
     return Document.objects.create(
-        chart=chart, name=document.name, source=document.source, text=document.text, start=start, created_by=user
+        chart=chart,
+        name=document.name,
+        source=document.source,
+        text=document.text,
+        start=start,
+        created_by=user,
+        original=originals.keep(document.original) if document.original else "",
+        original_name=document.original_name,
+        warnings=header.warnings,
+        fingerprint=document.fingerprint,
+        known_names=header.stay.names,
+        known_identifiers=header.stay.identifiers,
+        sender_id=header.id[:MAX_NAME_LENGTH],
+        adds_to_sender_id=header.adds_to[:MAX_NAME_LENGTH],
+        replaces_sender_id=header.replaces[:MAX_NAME_LENGTH],
+        replaces=replaces,
     )
 
 

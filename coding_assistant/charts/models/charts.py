@@ -1,3 +1,4 @@
+import re
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
@@ -48,6 +49,11 @@ DISPOSITIONS = {
 }
 """The UB-04's patient discharge statuses."""
 DISPOSITION_CHOICES = [(code, f"{code} {meaning}") for code, meaning in DISPOSITIONS.items()]
+
+
+def blanked(text: str) -> str:
+    """Of the same length and lines, so that later offsets hold."""
+    return re.sub(r"[^\n]", " ", text)
 
 
 class ChartQuerySet(models.QuerySet["Chart"]):
@@ -139,6 +145,12 @@ class Chart(models.Model):
     def text(self) -> str:
         return DOCUMENT_SEPARATOR.join(document.text for document in self.documents.all())
 
+    @cached_property
+    def text_in_force(self) -> str:
+        """What is coded: the text, with any replaced document blanked."""
+        documents = self.documents.values_list("text", "replacement")
+        return DOCUMENT_SEPARATOR.join(blanked(text) if replacement else text for text, replacement in documents)
+
     @property
     def failure(self) -> str:
         """Why the last run failed, if it did."""
@@ -160,6 +172,21 @@ class Document(AppendOnly):
     created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
 
+    original = models.CharField(max_length=200, blank=True, help_text="The file's name in the storage, if it had one.")
+    original_name = models.CharField(max_length=MAX_NAME_LENGTH, blank=True)
+    warnings = models.JSONField(default=list)
+    fingerprint = models.CharField(max_length=64, blank=True, db_index=True)
+    known_names = models.JSONField(default=list, help_text="The header's, for de-identification.")
+    known_identifiers = models.JSONField(default=list)
+    sender_id = models.CharField(max_length=MAX_NAME_LENGTH, blank=True, db_index=True)
+    adds_to_sender_id = models.CharField(max_length=MAX_NAME_LENGTH, blank=True, db_index=True)
+    replaces_sender_id = models.CharField(max_length=MAX_NAME_LENGTH, blank=True, db_index=True)
+    replaces = models.OneToOneField("self", models.CASCADE, null=True, related_name="replacement")
+
     class Meta:
         ordering = ["start"]
         constraints = [models.UniqueConstraint(fields=["chart", "start"], name="one_document_at_each_offset")]
+
+    @property
+    def is_replaced(self) -> bool:
+        return hasattr(self, "replacement")

@@ -108,6 +108,7 @@ def _to_chart(request: SignedInRequest, sheet: Sheet, given: dict[str, Any]) -> 
     return {
         "stay": lambda: actions.update_stay(seen=given["seen"], **on, **_valid(StayForm(request.POST))),
         "document": add_document,
+        "unlink": lambda: actions.unlink_duplicate(**on),
         "retry": lambda: actions.retry_chart(chart=chart),
         "take": lambda: actions.assign(to=user, **on),
         "release": lambda: actions.assign(to=None, **on),

@@ -1,5 +1,6 @@
 """Starting a chart."""
 
+from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
@@ -7,10 +8,16 @@ from django.views.decorators.http import require_POST
 from classifiers.errors import InputError
 from classifiers.limits import MAX_CHARACTERS, MAX_FILE_BYTES
 from coding_assistant.accounts.access import CODING_ROLES, SignedInRequest, allow
-from coding_assistant.charts.actions import create_chart
+from coding_assistant.charts.actions import Outcome, create_chart, file_document
 from coding_assistant.charts.forms import ChartForm
-from coding_assistant.intake.documents import read_submission
+from coding_assistant.intake.documents import SeveralDocumentsError, read_submission
 from coding_assistant.intake.samples import samples
+
+NEWS = {
+    Outcome.ATTACHED: "The document belongs to this stay, so it was added to this chart.",
+    Outcome.REPLACED: "The document replaces an earlier one on this chart.",
+    Outcome.OUTDATED: "This chart already has a later version of the document, so nothing was added.",
+}
 
 
 @allow(CODING_ROLES)
@@ -20,14 +27,17 @@ def new_chart(request: SignedInRequest) -> HttpResponse:
         given = form.cleaned_data
         try:
             document = read_submission(given["text"] or "", given["file"])
+            filed = file_document(
+                user=request.user, document=document, policy=given["policy"], discharge_date=given["discharge_date"]
+            )
+        except SeveralDocumentsError:
+            return redirect("uploads:list", preserve_request=True)  # The browser posts the form again, there.
         except InputError as error:
             form.add_error(None, str(error))
         else:
-            return redirect(
-                create_chart(
-                    user=request.user, document=document, policy=given["policy"], discharge_date=given["discharge_date"]
-                )
-            )
+            if filed.outcome in NEWS:
+                messages.success(request, NEWS[filed.outcome])
+            return redirect(filed.chart)
     context = {
         "form": form,
         "samples": samples(),

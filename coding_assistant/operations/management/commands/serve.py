@@ -16,6 +16,7 @@ from coding_assistant.database import migrate
 from coding_assistant.jobs import tasks as jobs
 from coding_assistant.operations.supervision import SupervisedWorker
 from coding_assistant.registry.serving import code_set_for
+from coding_assistant.uploads import tasks as uploads
 
 HOST = "127.0.0.1"
 THREADS = 8
@@ -36,9 +37,13 @@ class Command(BaseCommand):
             # Before the worker starts, so that the two do not both build the code set's cache.
             for procedures in (False, True):
                 search(code_set_for(None), "heart", procedures=procedures)
-            with SupervisedWorker() as reader, SupervisedWorker("--queue", jobs.QUEUE) as trainer:
-                reader.wait_until_ready()
-                trainer.wait_until_ready()
+            with (
+                SupervisedWorker() as reader,
+                SupervisedWorker("--queue", uploads.QUEUE) as importer,
+                SupervisedWorker("--queue", jobs.QUEUE) as trainer,
+            ):
+                for worker in (reader, importer, trainer):
+                    worker.wait_until_ready()
                 self._serve(listener)
         self._progress("Stopped.")
 

@@ -1,0 +1,1 @@
+"""Batches of files, read and coded in the background, with a result for each document."""

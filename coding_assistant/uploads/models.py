@@ -1,0 +1,116 @@
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Count, Q
+from django.urls import reverse
+from django.utils import timezone
+
+from classifiers.results import Policy
+from coding_assistant.charts.actions.filing import Outcome
+from coding_assistant.charts.models import Chart
+from coding_assistant.charts.models.charts import POLICY_CHOICES
+from coding_assistant.intake.documents import MAX_NAME_LENGTH
+
+NEEDS_CODING = (Outcome.CREATED, Outcome.ATTACHED, Outcome.REPLACED)
+PROBLEMS = Q(outcome=Outcome.FAILED) | Q(chart__status=Chart.Status.FAILED) | ~Q(message="")
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    files: int
+    files_unread: int
+    documents: int
+    imported: int
+    waiting: int
+    duplicates: int
+    failed: int
+    problems: int
+
+    @property
+    def status(self) -> str:
+        return "reading" if self.files_unread else "coding" if self.waiting else "done"
+
+    @property
+    def files_read(self) -> int:
+        return self.files - self.files_unread
+
+    @property
+    def coded(self) -> int:
+        return self.imported - self.waiting
+
+
+class Upload(models.Model):
+    policy = models.CharField("coding rules", max_length=20, choices=POLICY_CHOICES, default=Policy.INPATIENT.value)
+    day_first = models.BooleanField(null=True, help_text="How to read 03/04/2026. Empty: as the file's other dates.")
+    created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def get_absolute_url(self) -> str:
+        return reverse("uploads:upload", args=[self.pk])
+
+    @property
+    def results(self) -> models.QuerySet["Result"]:
+        return Result.objects.filter(file__upload=self)
+
+    @cached_property
+    def progress(self) -> Progress:
+        # Files first: one that is read by then has all its results.
+        files = self.files.aggregate(files=Count("id"), files_unread=Count("id", ~Q(state=File.State.READ)))
+        imported = Q(outcome__in=NEEDS_CODING)
+        unread = Q(chart__status=Chart.Status.QUEUED) | Q(chart__waiting__isnull=False)
+        return Progress(
+            **files,
+            **self.results.aggregate(
+                documents=Count("id"),
+                imported=Count("id", imported),
+                waiting=Count("id", imported & unread),
+                duplicates=Count("id", Q(outcome__in=[Outcome.DUPLICATE, Outcome.OUTDATED])),
+                failed=Count("id", Q(outcome=Outcome.FAILED)),
+                problems=Count("id", PROBLEMS),
+            ),
+        )
+
+
+class File(models.Model):
+    """One file of an upload. This row, not the message on the queue, is the job of reading it."""
+
+    class State(models.TextChoices):
+        QUEUED = "queued"
+        READING = "reading"
+        READ = "read"
+
+    upload = models.ForeignKey(Upload, models.CASCADE, related_name="files")
+    name = models.CharField(max_length=MAX_NAME_LENGTH)
+    original = models.CharField(max_length=200, blank=True, help_text="Its name in the storage; empty if refused.")
+    state = models.CharField(max_length=20, choices=State, default=State.QUEUED, db_index=True)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    touched_at = models.DateTimeField(default=timezone.now, help_text="When last seen being worked on.")
+
+    class Meta:
+        ordering = ["id"]
+
+    def this_attempt(self) -> models.QuerySet["File"]:
+        """Empty once the sweep has handed the file to another worker."""
+        return File.objects.filter(pk=self.pk, state=self.State.READING, attempts=self.attempts)
+
+
+class Result(models.Model):
+    """What became of one document in a file."""
+
+    file = models.ForeignKey(File, models.CASCADE, related_name="results")
+    name = models.CharField(max_length=MAX_NAME_LENGTH)
+    outcome = models.CharField(max_length=20, choices=Outcome)
+    message = models.TextField(blank=True, help_text="Why it failed, or its warnings.")
+    chart = models.ForeignKey(Chart, models.SET_NULL, null=True, related_name="+")
+
+    class Meta:
+        ordering = ["id"]
+
+
+class Waiting(models.Model):
+    """A batch's chart that has yet to be coded. It gets a run only when a worker is free, so it is in no one's way."""
+
+    chart = models.OneToOneField(Chart, models.CASCADE, primary_key=True, related_name="waiting")
+    characters = models.PositiveIntegerField()
