@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from classifiers.errors import InputError
-from classifiers.ranking.classifier import LinearClassifier
+from classifiers.ranking.classifier import DocumentClassifier, LinearClassifier
 from classifiers.ranking.memory import Memory
 from classifiers.ranking.network import Network, TwoPasses
 from classifiers.results import Policy
@@ -40,7 +40,7 @@ class Model:
     trust: tuple[float, float] = (0.0, 0.0)
     """The fitted ranker's share in the score of codes that training never met, and of those it did."""
     memory: Memory = field(default_factory=Memory)
-    classifier: LinearClassifier | None = None
+    classifier: DocumentClassifier | None = None
     card: dict[str, Any] = field(default_factory=dict)
     """How it was made, for people."""
     version: str = "unsaved"
@@ -110,6 +110,8 @@ def check_destination(folder: Path) -> None:
 
 
 def _arrays(part: Any) -> dict[str, Any]:
+    if hasattr(part, "as_arrays"):
+        return part.as_arrays()
     if isinstance(part, TwoPasses):
         return {
             f"{stage}.{name}": array for stage in part._fields for name, array in _arrays(getattr(part, stage)).items()
@@ -118,6 +120,11 @@ def _arrays(part: Any) -> dict[str, Any]:
 
 
 def _part(kind: Any, arrays: dict[str, np.ndarray], prefix: str = "") -> Any:
+    if "method" in arrays:
+        # Imported here: it loads scikit-learn, which the default classifier does without.
+        from classifiers.methods.serving import MethodClassifier
+
+        return MethodClassifier.from_arrays(arrays)
     if kind is TwoPasses:
         return TwoPasses(*(_part(Network, arrays, f"{stage}.") for stage in TwoPasses._fields))
     return kind(**{column.name: arrays[prefix + column.name] for column in fields(kind)})

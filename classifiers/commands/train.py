@@ -12,11 +12,14 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("corpora", nargs="+", type=Path, metavar="CORPUS", help="coded documents in JSON Lines")
     parser.add_argument("--out", type=Path, metavar="DIR", required=True, help="where to write the bundle")
     add_coding_options(parser)
+    parser.add_argument("--classifier", metavar="METHOD", help="the document classifier, as `compare` names it")
 
 
 def run(options: Namespace) -> None:
     check_destination(options.out)
     records = [record for path in options.corpora for record in read_corpus(path)]
-    model = train(records, Policy(options.policy or Policy.INPATIENT), options.code_set or "icd10cm", report)
+    model = train(
+        records, Policy(options.policy or Policy.INPATIENT), options.code_set or "icd10cm", report, options.classifier
+    )
     model.save(options.out)
     print(f"Model {model.version}, trained on {model.card['documents']:,} documents, is in {options.out}")

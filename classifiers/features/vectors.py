@@ -68,7 +68,7 @@ class Embedding(Words):
             loaded = KeyedVectors.load_word2vec_format(
                 str(path), binary=".bin" in path.suffixes, limit=self.max_terms, unicode_errors="replace"
             )
-        except (ValueError, EOFError, OSError):
+        except (ValueError, EOFError, OSError, MemoryError):
             raise InputError(f"{path.name} is not a word2vec file. A binary one needs .bin in its name.") from None
         rows: dict[str, int] = {}
         for language in sorted({sample.document.language for sample in samples}):
@@ -102,6 +102,9 @@ class WordSequences(Embedding):
     name = "sequences"
     shape = Shape.SEQUENCES
 
+    def _fit(self, samples: list[Sample], labels: Labels | None, unlabelled: list[Sample]) -> None:
+        super()._fit(samples, labels, unlabelled)
+        self.vectors_ = np.pad(self.vectors_, ((1, 0), (0, 0)))
+
     def _transform(self, samples: list[Sample]) -> Sequences:
-        table = np.pad(self.vectors_, ((1, 0), (0, 0)))
-        return Sequences([self._numbered(sample) + 1 for sample in samples], table)
+        return Sequences([self._numbered(sample) + 1 for sample in samples], self.vectors_)

@@ -8,7 +8,7 @@ from classifiers.errors import InputError
 from classifiers.evaluation.multilabel import METRICS
 from classifiers.features import Features
 from classifiers.levels import Level
-from classifiers.methods.method import Method, parse_part, usual_features
+from classifiers.methods.method import JOINT, Method, parse_part
 from classifiers.models import MultilabelModel
 from classifiers.parts import Part, Shape
 from classifiers.results import Policy
@@ -73,22 +73,16 @@ class Plan:
             raise InputError(f"The seed must be from 0 to {2**32 - 1}.")
 
     def trials(self, texts: bool) -> list[Trial]:
-        methods = dict.fromkeys(pair for model in self.models for pair in self._pairs(model, texts))
-        levels = dict.fromkeys(map(Level, self.levels)) if texts else [Level.CODE]
-        return [Trial(*pair, level, self.min_frequency) for level in levels for pair in methods]
-
-    def _pairs(self, spec: str, texts: bool) -> list[tuple[str, str]]:
-        if (name := spec.strip().lower()) in ENGINES and texts:
-            return [("", name)]
-        method = None if name in ENGINES else Method.parse(spec)
-        whole = not name.startswith(method.model.name) if method else False
-        if not method or (not texts and (whole or method.model.shape is not Shape.MATRIX)):
-            raise InputError(f"{spec} needs text, but an ARFF file holds only features.")
-        model = method.model
-        if whole or not texts:
-            return [(method.features.spec() * texts, model.spec())]
-        readable = [part for text in self.features if (part := parse_part(text, Features)).shape == model.shape]
-        return [(features.spec(), model.spec()) for features in readable or [usual_features(model)]]
+        if not texts:
+            models = dict.fromkeys(map(_on_features, self.models))
+            return [Trial("", model, Level.CODE, self.min_frequency) for model in models]
+        features = [parse_part(spec, Features) for spec in self.features]
+        pairs = dict.fromkeys(pair for model in self.models for pair in _pairs(model, features))
+        for part in features:
+            if part.shape is not Shape.MATRIX and part.spec() not in dict(pairs.keys()):
+                raise InputError(f"None of these models reads {part.name}.")
+        levels = dict.fromkeys(map(Level, self.levels))
+        return [Trial(*pair, level, self.min_frequency) for level in levels for pair in pairs]
 
     def points(self, trials: list[Trial]) -> Iterator[Point]:
         for given, values in self.sweeps.items():
@@ -103,6 +97,22 @@ class Plan:
             if not points:
                 raise InputError(f"Nothing to sweep: give {given!r} values, and features or a model with that option.")
             yield from points
+
+
+def _pairs(spec: str, features: list[Features]) -> list[tuple[str, str]]:
+    if (name := spec.strip().lower()) in ENGINES:
+        return [("", name)]
+    method = Method.parse(spec)
+    readable = [] if JOINT.search(spec) else [part for part in features if part.shape == method.model.shape]
+    return [(part.spec(), method.model.spec()) for part in readable or [method.features]]
+
+
+def _on_features(spec: str) -> str:
+    if spec.strip().lower() not in ENGINES and not JOINT.search(spec):
+        model = parse_part(spec, MultilabelModel)
+        if model.shape is Shape.MATRIX:
+            return model.spec()
+    raise InputError(f"{spec} needs text, but an ARFF file holds only features.")
 
 
 def _varied(trial: Trial, option: str, value: str) -> Trial | None:

@@ -44,10 +44,6 @@ def parse_part(spec: str, kind: type[P]) -> P:
     return part.from_text({key.strip(): value.strip() for key, _, value in pairs})
 
 
-def usual_features(model: MultilabelModel) -> Features:
-    return parse_part(USUAL_FEATURES[model.shape], Features)
-
-
 @dataclass(frozen=True)
 class Method:
     features: Features
@@ -58,7 +54,7 @@ class Method:
         """A model alone gets its usual features."""
         *first, last = JOINT.split(spec, maxsplit=1)
         model = parse_part(last, MultilabelModel)
-        features = parse_part(first[0], Features) if first else usual_features(model)
+        features = parse_part(first[0] if first else USUAL_FEATURES[model.shape], Features)
         if features.shape != model.shape:
             fitting = (name for name, part in registered(Features).items() if part.shape == model.shape)
             raise InputError(f"{model.name} cannot read {features.name}. It takes: {', '.join(fitting)}.")

@@ -2,12 +2,25 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Protocol
 
 import numpy as np
 
 from classifiers.arrays import gather_rows
 from classifiers.candidates.units import Units
 from classifiers.reading import Document
+
+
+class DocumentClassifier(Protocol):
+    """The linear one below, or any other method (see `classifiers.methods.serving`)."""
+
+    @property
+    def codes(self) -> list[str]: ...
+
+    @property
+    def procedures(self) -> np.ndarray: ...
+
+    def scores(self, document: Document, units: Units) -> np.ndarray: ...
 
 
 def bag_of(document: Document, units: Units) -> set[str]:

@@ -2,20 +2,17 @@
 
 from functools import cached_property
 
-from classifiers.candidates.proposer import proposer_for
 from classifiers.corpus import Record
-from classifiers.ranking.classifier import bag_of
-from classifiers.reading import read
+from classifiers.features import Sample
 from classifiers.terminology import CodeSet
 
 GRAM_SHAPES = ((0,), (0, 3), (0, 2), (0, 1), (0, 1, 2))
 
 
-class Example:
+class Example(Sample):
     def __init__(self, number: int, record: Record, code_set: CodeSet) -> None:
+        super().__init__(record.text, code_set, record.language)
         self.number = number
-        self.document = read(record.text, record.language, code_set.terms)
-        self.units = proposer_for(code_set).units(self.document)
         self.principal = record.principal and code_set.diagnoses.canonical(record.principal)
         self.diagnoses = frozenset(
             map(code_set.diagnoses.canonical, [*record.diagnoses, *filter(None, [self.principal])])
@@ -28,10 +25,6 @@ class Example:
             for code in (code_set.diagnoses.canonical(given), code_set.procedures.canonical(given))
             if code in self.codes and mentions
         }
-
-    @cached_property
-    def bag(self) -> set[str]:
-        return bag_of(self.document, self.units)
 
     @cached_property
     def grams(self) -> dict[str, list[int]]:

@@ -8,13 +8,14 @@ import numpy as np
 
 from classifiers.corpus import Record
 from classifiers.errors import InputError
+from classifiers.methods.method import Method
 from classifiers.model import Model, shipped_model
 from classifiers.ranking.features import NAMES
 from classifiers.ranking.memory import Memory
 from classifiers.ranking.ranker import MET, Ranker
 from classifiers.results import Policy
 from classifiers.terminology import CodeSet, open_code_set
-from classifiers.training.classifier import fit_classifier
+from classifiers.training.classifier import DEFAULT_METHOD, fit_classifier
 from classifiers.training.examples import Example
 from classifiers.training.fitting import best_threshold, fit_lead, fit_two_passes
 from classifiers.training.phrases import learn_phrases
@@ -34,7 +35,10 @@ def train(
     policy: Policy = Policy.INPATIENT,
     code_set: str = "icd10cm",
     progress: Progress | None = None,
+    classifier: str | None = None,
 ) -> Model:
+    """`classifier` is the document classifier's method, such as "vectors+bpmll"."""
+    method = Method.parse(classifier or DEFAULT_METHOD)
     report = progress or (lambda stage: None)
     codes = open_code_set(code_set)
     report(f"Reading {len(records):,} documents")
@@ -46,13 +50,14 @@ def train(
     tables = []
     for fold in sorted(set(folds)):
         report(f"Cross-validating, fold {fold + 1}")
-        learned = _remember([e for e, own in zip(examples, folds, strict=True) if own != fold], base, codes)
+        learned = _remember([e for e, own in zip(examples, folds, strict=True) if own != fold], base, codes, method)
         tables.append(tabulate([e for e, own in zip(examples, folds, strict=True) if own == fold], learned, codes))
     report("Learning phrases and the document classifier")
-    model = _remember(examples, base, codes)
+    model = _remember(examples, base, codes, method)
     report("Fitting the ranker")
     _fit_rankers(model, Table.join(tables), examples, codes)
     model.card = {"documents": len(examples), "codes": len(model.memory.assigned), "release": codes.release}
+    model.card["classifier"] = str(method)
     return model
 
 
@@ -71,12 +76,12 @@ def _folds(examples: list[Example]) -> list[int]:
     return [first.setdefault(example.document.text, len(first)) % FOLDS for example in examples]
 
 
-def _remember(examples: list[Example], base: Model, code_set: CodeSet) -> Model:
+def _remember(examples: list[Example], base: Model, code_set: CodeSet, method: Method) -> Model:
     assigned = Counter(code for example in examples for code in example.codes)
     model = replace(base, memory=Memory(0, learn_phrases(examples), dict(assigned)))
     outcomes = count_outcomes(examples, model, code_set)
     memory = replace(model.memory, documents=len(examples), outcomes=outcomes)
-    return replace(model, memory=memory, classifier=fit_classifier(examples))
+    return replace(model, memory=memory, classifier=fit_classifier(examples, method))
 
 
 def _fit_rankers(model: Model, table: Table, examples: list[Example], code_set: CodeSet) -> None:

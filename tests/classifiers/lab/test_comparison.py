@@ -59,6 +59,7 @@ def test_the_engine_is_trained_in_the_lab(records):
     [
         (Plan(models=["svn"]), "no model called 'svn'"),
         (Plan(features=["words"]), "no features called"),
+        (Plan(features=["matches"]), "None of these models reads"),
         (Plan(levels=["block"]), "no level called"),
         (Plan(metric="luck"), "no metric called"),
         (Plan(folds=1), "folds must be"),
