@@ -168,8 +168,11 @@ def _instruction(claim: Claim, code: str, kind: str, notes: list[Note], offered:
     if supported := named(offered):
         text = next(note.text for note in notes if note.covers(supported[0]))
         return prompt(f"{code} says to {_INSTRUCTIONS[kind]}: {text}", [Fix("add", other) for other in supported[:2]])
-    always = code.startswith(notes[0].on) and not _CONDITIONAL.search(notes[0].text) and len(notes) == 1
-    if always or (kind == "code_first" and _is_manifestation(code, claim.code_set)):
+    text = notes[0].text
+    always = code.startswith(notes[0].on) and len(notes) == 1 and not _CONDITIONAL.search(text)
+    if kind == "code_first":  # Most name one cause among many, such as pregnancy, without an "if".
+        always = (always and "underlying" in text) or _is_manifestation(code, claim.code_set)
+    if always:
         starts = [span.first for note in notes for span in note.ranges]
         text = " ".join(note.text for note in notes[:2])
         return prompt(f"{code} says to {_INSTRUCTIONS[kind]}: {text}", [Fix("search", starts[0][:3] if starts else "")])

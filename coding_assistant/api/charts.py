@@ -1,6 +1,10 @@
 """The chart and decision calls."""
 
+from datetime import date
+from typing import Any
 
+from django.db.models import QuerySet, Value
+from django.db.models.functions import Replace
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from rest_framework.generics import ListAPIView
@@ -8,25 +12,46 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from classifiers.terminology.codes import bare
+from coding_assistant.api.idempotency import KEY, once
 from coding_assistant.accounts.access import CODING_ROLES, allow
 from coding_assistant.api.access import caller
-from coding_assistant.api.serializers import ChartOut, ChartSummary, DecisionOut, Finalising, NewChart, NewDecision
-from coding_assistant.api.shapes import body_of, documented
+from coding_assistant.api.serializers import ChartFilter, FiledChart, ChartOut, ChartSummary, DecisionOut, Finalising, NewChart, NewDecision
+from coding_assistant.api.shapes import body_of, documented, query_of
 from coding_assistant.charts import actions
-from coding_assistant.charts.models import Chart
+from coding_assistant.charts.models import Chart, Entry, Sheet
 from coding_assistant.intake.documents import read_submission
 
 
 @allow(CODING_ROLES)
 class Charts(ListAPIView):
-    queryset = Chart.objects.select_related("created_by")
+    queryset = Chart.objects.select_related("created_by", "assigned_to")
     serializer_class = ChartSummary
 
+    def filter_queryset(self, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        wanted = query_of(self.request, ChartFilter)
+        if wanted.keys() & {"start", "end"}:
+            wanted["discharge_date__range"] = wanted.pop("start", date.min), wanted.pop("end", date.max)
+        if code := wanted.pop("code", ""):
+            entries = Entry.objects.filter(sheet__kind=Sheet.Kind.CODER).alias(bare=Replace("code", Value(".")))
+            wanted["pk__in"] = entries.filter(bare__startswith=bare(code)).values("sheet__chart")
+        return queryset.filter(**wanted)
+
+    @documented("List the charts; the period is of discharge", query=[ChartFilter], answer=ChartSummary(many=True))
+    def get(self, request: Request, *_: Any, **__: Any) -> Response:
+        return self.list(request)
+
+    @documented("Submit a text or a file", body=NewChart, query=[KEY], answer=FiledChart, status=201)
     def post(self, request: Request) -> Response:
         body = body_of(request, NewChart)
         document = read_submission(body.pop("text"), body.pop("file"))
-        chart = actions.create_chart(user=caller(request), document=document, **body)
-        return Response(ChartSummary(chart).data, 201, headers={"Location": reverse("api:chart", args=[chart.pk])})
+
+        def file() -> Response:
+            filed = actions.file_document(user=caller(request), document=document, **body)
+            answer = ChartSummary(filed.chart).data | {"outcome": filed.outcome.value, "warnings": filed.warnings}
+            return Response(answer, 201, headers={"Location": reverse("api:chart", args=[filed.chart.pk])})
+
+        return once(request, file)
 
 
 @allow(CODING_ROLES)
@@ -40,12 +65,16 @@ class OneChart(APIView):
 
 @allow(CODING_ROLES)
 class Decisions(APIView):
-    @documented("Accept, reject, add or undo a code", body=NewDecision, answer=DecisionOut, status=201)
+    @documented("Accept, reject, add or undo a code", body=NewDecision, query=[KEY], answer=DecisionOut, status=201)
     def post(self, request: Request, chart_id: int) -> Response:
         chart = get_object_or_404(Chart.objects.select_related("run"), pk=chart_id)
         given = {name: value for name, value in body_of(request, NewDecision).items() if value is not None}
-        decision = actions.decide(user=caller(request), sheet=chart.sheet, **given)
-        return Response(DecisionOut(decision, context={"chart": chart}).data, 201)
+
+        def decide() -> Response:
+            decision = actions.decide(user=caller(request), sheet=chart.sheet, **given)
+            return Response(DecisionOut(decision, context={"chart": chart}).data, 201)
+
+        return once(request, decide)
 
 
 @allow(CODING_ROLES)

@@ -2,11 +2,14 @@
 
 from typing import Any
 
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from classifiers.results import Policy
-from coding_assistant.charts.models import Chart, Decision, PresentOnAdmission, Suggestion
-from coding_assistant.charts.models.charts import POLICY_CHOICES
+from coding_assistant.api.code_sets import CodesOut, Stay
+from coding_assistant.api.shapes import Id, Period
+from coding_assistant.charts.actions import Outcome
+from coding_assistant.charts.models import Chart, Decision, Document, PresentOnAdmission, Suggestion
+from coding_assistant.charts.models.charts import POLICY_CHOICES, STAY_FIELDS
 from coding_assistant.charts.workbench import quoted
 
 
@@ -18,11 +21,12 @@ class DocumentText(serializers.CharField):
         self.validators = []
 
 
-class NewChart(serializers.Serializer):
+class NewChart(Stay):
     text = DocumentText()
     file = serializers.FileField(default=None, allow_empty_file=True)
-    policy = serializers.ChoiceField(POLICY_CHOICES, default=Policy.INPATIENT.value)
-    discharge_date = serializers.DateField(default=None, allow_null=True)
+
+    class Meta(Stay.Meta):
+        fields = ["text", "file", *STAY_FIELDS]
 
 
 class Span(serializers.Serializer):
@@ -30,6 +34,10 @@ class Span(serializers.Serializer):
     end = serializers.IntegerField()
 
 
+_SPAN = {"type": "object", "properties": {end: {"type": "integer"} for end in ("start", "end")}, "required": ["start", "end"]}
+
+
+@extend_schema_field({"oneOf": [_SPAN, {"type": "array", "items": _SPAN}]})
 class Spans(serializers.ListField):
     """One span, or a list of them."""
 
@@ -57,6 +65,18 @@ class Finalising(serializers.Serializer):
     revision = serializers.IntegerField(source="seen", required=False, min_value=0)
 
 
+class NewQuery(serializers.Serializer):
+    question = serializers.CharField(max_length=10_000)
+    evidence = Spans(max_length=20)
+    options = serializers.ListField(child=serializers.CharField(max_length=500), required=False, max_length=20)
+    physician = serializers.CharField(max_length=200, required=False, allow_blank=True)
+
+
+class Quote(Span):
+    text = serializers.CharField()
+
+
+@extend_schema_field(Quote(many=True))
 class Quotes(serializers.ListField):
     """Stored offsets, with the words that they cover in the context's chart."""
 
@@ -86,10 +106,38 @@ class DecisionOut(serializers.ModelSerializer):
 
 class ChartSummary(serializers.ModelSerializer):
     created_by = serializers.CharField(source="created_by.username")
+    assigned_to = serializers.CharField(source="assigned_to.username", allow_null=True)
 
     class Meta:
         model = Chart
-        fields = ["id", "status", "title", "policy", "discharge_date", "created_by", "created_at"]
+        fields = ["id", "status", "title", *STAY_FIELDS, "duplicate_of", "assigned_to", "created_by", "created_at"]
+
+
+class FiledChart(ChartSummary):
+    outcome = serializers.ChoiceField(Outcome.values, read_only=True, help_text="What became of the document.")
+    warnings = serializers.ListField(child=serializers.CharField(), read_only=True)
+
+    class Meta(ChartSummary.Meta):
+        fields = [*ChartSummary.Meta.fields, "outcome", "warnings"]
+
+
+class ChartFilter(Period):
+    status = serializers.ChoiceField(Chart.Status.values, required=False)
+    policy = serializers.ChoiceField(POLICY_CHOICES, required=False)
+    account_number = serializers.CharField(required=False)
+    patient_reference = serializers.CharField(required=False)
+    assigned_to = serializers.CharField(source="assigned_to__username__iexact", required=False, help_text="A user name.")
+    code = serializers.CharField(required=False, help_text="An assigned code, or its beginning.")
+    duplicate_of = Id(required=False)
+
+
+class DocumentOut(serializers.ModelSerializer):
+    warnings = serializers.ListField(child=serializers.CharField())
+    original_name = serializers.CharField(help_text="Empty if there is no file to download.")
+
+    class Meta:
+        model = Document
+        fields = ["id", "name", "start", "warnings", "original_name", "sender_id", "replaces", "created_at"]
 
 
 class ChartOut(ChartSummary):
@@ -101,22 +149,31 @@ class ChartOut(ChartSummary):
     diagnoses = serializers.SerializerMethodField()
     procedures = serializers.SerializerMethodField()
     decisions = DecisionOut(many=True, source="sheet.decisions")
+    codes = CodesOut(source="*")
+    documents = DocumentOut(many=True)
 
     class Meta(ChartSummary.Meta):
         fields = [
             *ChartSummary.Meta.fields,
             *("failure", "text", "model_version", "code_release", "principal", "diagnoses", "procedures", "decisions"),
+            *("codes", "documents"),
         ]
 
     def get_principal(self, chart: Chart) -> str | None:
-        return (chart.run and chart.run.principal) or None
+        return (chart.sheet.shows_suggestions and chart.run and chart.run.principal) or None
 
+    @extend_schema_field(SuggestionOut(many=True))
     def get_diagnoses(self, chart: Chart) -> Any:
         return self._suggestions(chart, is_procedure=False)
 
+    @extend_schema_field(SuggestionOut(many=True))
     def get_procedures(self, chart: Chart) -> Any:
         return self._suggestions(chart, is_procedure=True)
 
     def _suggestions(self, chart: Chart, is_procedure: bool) -> Any:
-        found = chart.run.suggestions.filter(is_procedure=is_procedure) if chart.run else []
+        found = (
+            chart.run.suggestions.filter(is_procedure=is_procedure)
+            if chart.run and chart.sheet.shows_suggestions
+            else []
+        )
         return SuggestionOut(found, many=True, context=self.context).data

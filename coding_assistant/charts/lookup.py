@@ -3,7 +3,6 @@
 from datetime import date
 from functools import lru_cache
 from itertools import chain, zip_longest
-from os.path import commonprefix
 from typing import NamedTuple
 
 from classifiers.terminology import Code, CodeSet
@@ -50,7 +49,7 @@ def relatives(code_set: CodeSet, day: date | None, code: str, procedure: bool) -
         return not other.extended or other.code[-1] == seventh or other.parent in (code, own and own.parent)
 
     family = [each for each in tree.starting_with(key[:3], MAX_FAMILY) if each.billable and is_near(each)]
-    family.sort(key=lambda other: -len(commonprefix([key, bare(other.code)])))
+    family.sort(key=lambda other: [a != b for a, b in zip_longest(key, bare(other.code)[: len(key)])])
     successors = [code_set.describe(new, day, procedure) for new in code_set.successors(code, day, procedure)]
     found = {each.code: each for each in [*successors, *family] if each and each.code != code}
     offers = _offers(code_set, day, list(found.values())[:MAX_RELATIVES], procedure)

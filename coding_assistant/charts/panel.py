@@ -37,6 +37,12 @@ class Line(NamedTuple):
         return spans_attribute(self.entry.evidence[:MAX_MENTIONS])
 
 
+class Grouping(NamedTuple):
+    number: str
+    title: str
+    version: str
+
+
 class Flag(NamedTuple):
     edit: Edit
     reason: str
@@ -65,12 +71,11 @@ class Panel:
         return [Flag(edit, self.sheet.overrides.get(edit.key, "")) for edit in edits]
 
     @cached_property
-    def drg(self) -> tuple[str, str, str] | None:
-        """Its number, title and version."""
+    def drg(self) -> Grouping | None:
         if final := self.final:
-            return (f"{final.drg:03}", final.drg_title, final.drg_version) if final.drg else None
+            return Grouping(f"{final.drg:03}", final.drg_title, final.drg_version) if final.drg else None
         drg = self.review.drg
-        return (f"{drg.number:03}", drg.title, drg.version) if drg else None
+        return Grouping(f"{drg.number:03}", drg.title, drg.version) if drg else None
 
     @cached_property
     def diagnoses(self) -> list[Line]:

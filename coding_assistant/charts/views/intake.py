@@ -28,7 +28,11 @@ def new_chart(request: SignedInRequest) -> HttpResponse:
         try:
             document = read_submission(given["text"] or "", given["file"])
             filed = file_document(
-                user=request.user, document=document, policy=given["policy"], discharge_date=given["discharge_date"]
+                user=request.user,
+                document=document,
+                policy=given["policy"],
+                discharge_date=given["discharge_date"],
+                assigned_to=request.user,
             )
         except SeveralDocumentsError:
             return redirect("uploads:list", preserve_request=True)  # The browser posts the form again, there.

@@ -38,10 +38,10 @@ def sheet_page(request: SignedInRequest, chart_id: int, sheet_id: int) -> HttpRe
 def parts(request: SignedInRequest, chart_id: int, sheet_id: int) -> HttpResponse:
     """Whatever has changed since the revision and edition that the page names."""
     sheet = sheet_for(request, chart_id, sheet_id)
-    context = context_of(request, sheet) | {"edition": request.GET.get("edition")}
-    if request.GET.get("seen") == str(sheet.revision) and context["edition"] == context["bench"].edition:
+    context, edition = context_of(request, sheet), request.GET.get("edition")
+    if request.GET.get("seen") == str(sheet.revision) and edition == context["bench"].edition:
         return HttpResponse(status=204)
-    return render(request, "charts/_parts.html", context)
+    return render(request, "charts/_parts.html", context | {"edition": edition})
 
 
 @allow(Role.values)

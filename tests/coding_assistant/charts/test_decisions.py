@@ -2,13 +2,12 @@ import pytest
 
 from classifiers.errors import InputError
 from coding_assistant.append_only import AppendOnlyError
-from coding_assistant.charts.actions import decide
+from coding_assistant.charts.actions import accept_recommended, decide, move, set_poa, set_principal, swap
 from coding_assistant.charts.models import Decision, Suggestion
-from coding_assistant.charts.workbench import Workbench
 
 
 def assigned(chart):
-    return [decision.code for decision in Workbench(chart).assigned]
+    return [entry.code for entry in chart.sheet.entries.all()]
 
 
 def test_a_decision_records_what_the_coder_was_shown(coder, chart):
@@ -65,18 +64,37 @@ def test_decisions_cannot_be_changed_but_go_with_their_chart(coder, chart):
     assert (Decision.objects.count(), Suggestion.objects.count()) == (0, 0)
 
 
-def test_two_people_on_one_chart_lose_nothing(web, client_for, make_user, chart):
-    url = f"/charts/{chart.pk}/decisions/"
-    web.post(url, {"code": "M10.9", "action": "accept"})
-    client_for(make_user("supervisor")).post(url, {"code": "E03.9", "action": "reject"})
-    assert [(d.user.username, d.action) for d in chart.sheet.decisions.all()] == [
-        ("casey", "accept"),
-        ("supervisor", "reject"),
-    ]
+def test_accepting_the_rest_leaves_what_was_decided(coder, chart):
+    decide(user=coder, sheet=chart.sheet, code="E03.9", action="reject", reason="denied")
+    accept_recommended(user=coder, sheet=chart.sheet)
+    assert assigned(chart) == ["M10.9", "0DTJ4ZZ"]
+
+
+def test_a_swap_hands_on_the_evidence_place_and_flags(coder, chart):
+    on = {"user": coder, "sheet": chart.sheet}
+    accept_recommended(**on)
+    set_principal(code="M10.9", **on)
+    set_poa(codes=["M10.9"], poa="N", **on)
+    swap(old="M10.9", new="m10071", **on)
+    first = chart.sheet.entries.first()
+    assert (first.code, first.poa, chart.sheet.principal) == ("M10.071", "N", "M10.071")
+    assert [chart.text[start:end] for start, end in first.evidence] == ["Gout"]
+    assert chart.sheet.in_force()["M10.9"].reason == "wrong_code"
+
+
+def test_secondaries_move_but_never_past_the_principal(coder, chart):
+    on = {"user": coder, "sheet": chart.sheet}
+    for code in ("I10", "E03.9", "M10.9"):
+        decide(code=code, action="add", **on)
+    set_principal(code="E03.9", **on)
+    move(code="M10.9", by=-5, **on)
+    assert assigned(chart) == ["E03.9", "M10.9", "I10"]
+    decide(code="E03.9", action="reject", **on)
+    assert chart.sheet.principal == ""
 
 
 def test_a_code_added_before_the_suggestions_arrive_is_kept(coder, queued_chart, work):
     decide(user=coder, sheet=queued_chart.sheet, code="M10.9", action="add")
     work()
     queued_chart.refresh_from_db()
-    assert Workbench(queued_chart).row("M10.9").state == "assigned"
+    assert assigned(queued_chart) == ["M10.9"]

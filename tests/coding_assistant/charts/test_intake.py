@@ -77,4 +77,4 @@ def test_each_sample_is_coded_by_the_real_engine(web, work, name):
     chart = Chart.objects.get()
     assert (chart.status, chart.is_sample) == ("ready", True)
     assert chart.run.suggestions.filter(recommended=True).count() >= 3
-    assert "<mark data-start" in web.get(page).text
+    assert "data-recommended" in web.get(page).text

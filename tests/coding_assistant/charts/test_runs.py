@@ -57,7 +57,7 @@ def test_a_failed_run_says_why_and_can_be_retried(web, queued_chart, scripted_en
 
     del scripted_engine.suggest
     for _ in range(2):
-        web.post(f"/charts/{queued_chart.pk}/retry/")
+        web.post(f"/charts/{queued_chart.pk}/sheets/{queued_chart.sheet.pk}/changes/retry/")
     work()
     assert (status(), Run.objects.count()) == ("ready", 2)
 

@@ -1,0 +1,82 @@
+"""A chart's stay and its code set, as the API takes and gives them."""
+
+from typing import Any
+
+from rest_framework import serializers
+
+from classifiers.guidelines.edits import Force
+from coding_assistant.charts.models import Chart, Entry, PresentOnAdmission, Query
+from coding_assistant.charts.models.charts import STAY_FIELDS
+from coding_assistant.charts.panel import Panel
+
+
+class Stay(serializers.ModelSerializer):
+    class Meta:
+        model = Chart
+        fields = list(STAY_FIELDS)
+
+
+class Revised(serializers.Serializer):
+    revision = serializers.IntegerField(source="seen", required=False, min_value=0)
+
+
+class Reason(serializers.Serializer):
+    reason = serializers.CharField(max_length=2000)
+
+
+class Sequencing(Revised):
+    principal = serializers.CharField(max_length=20, required=False)
+    admitting = serializers.CharField(max_length=20, required=False, allow_blank=True)
+
+
+class EntryChange(Revised):
+    poa = serializers.ChoiceField(PresentOnAdmission.values, required=False, allow_blank=True)
+    performed_on = serializers.DateField(required=False, allow_null=True)
+    move = serializers.IntegerField(required=False, help_text="Places down; negative for up.")
+
+
+class EntryOut(serializers.ModelSerializer):
+    class Meta:
+        model = Entry
+        fields = ["code", "title", "poa", "performed_on"]
+
+
+class EditOut(serializers.Serializer):
+    kind = serializers.CharField(source="edit.kind")
+    force = serializers.ChoiceField(list(Force), source="edit.force")
+    codes = serializers.ListField(child=serializers.CharField(), source="edit.codes")
+    message = serializers.CharField(source="edit.message")
+    reason = serializers.CharField(allow_blank=True, help_text="Why it was overridden, if it was.")
+
+
+class DrgOut(serializers.Serializer):
+    number = serializers.CharField()
+    title = serializers.CharField(allow_blank=True)
+    version = serializers.CharField()
+
+
+class CodesOut(serializers.Serializer):
+    """Takes a chart."""
+
+    revision = serializers.IntegerField(source="sheet.revision")
+    principal = serializers.CharField(source="sheet.principal", allow_blank=True)
+    admitting = serializers.CharField(source="sheet.admitting", allow_blank=True)
+    diagnoses = EntryOut(many=True, source="review.diagnoses")
+    procedures = EntryOut(many=True, source="review.procedures")
+    edits = EditOut(many=True, source="flags")
+    drg = DrgOut(allow_null=True)
+
+    def to_representation(self, instance: Any) -> dict[str, Any]:
+        return super().to_representation(Panel(instance.sheet, None))
+
+
+class QueryOut(serializers.ModelSerializer):
+    options = serializers.ListField(child=serializers.CharField())
+
+    class Meta:
+        model = Query
+        fields = ["id", "physician", "question", "options", "asked_at", "answer", "answered_at"]
+
+
+class Answer(serializers.Serializer):
+    answer = serializers.CharField(max_length=10_000)

@@ -1,0 +1,119 @@
+"""The calls that take a chart from claim to final, besides decisions."""
+
+from django.db import transaction
+from django.shortcuts import get_object_or_404
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from coding_assistant.accounts.access import CODING_ROLES, allow
+from coding_assistant.api.access import caller
+from coding_assistant.api.code_sets import Answer, CodesOut, EntryChange, QueryOut, Reason, Sequencing, Stay
+from coding_assistant.api.serializers import ChartSummary, NewQuery
+from coding_assistant.api.shapes import body_of, documented
+from coding_assistant.charts import actions
+from coding_assistant.charts.models import Chart, Query
+
+
+def _chart(chart_id: int) -> Chart:
+    return get_object_or_404(Chart, pk=chart_id)
+
+
+@allow(CODING_ROLES)
+class ChartStay(APIView):
+    @documented("Change the stay's details", body=Stay, answer=ChartSummary)
+    def patch(self, request: Request, chart_id: int) -> Response:
+        chart = _chart(chart_id)
+        actions.update_stay(user=caller(request), chart=chart, **body_of(request, Stay))
+        return Response(ChartSummary(chart).data)
+
+
+@allow(CODING_ROLES)
+class Codes(APIView):
+    @documented("The assigned codes, with their edits and DRG", answer=CodesOut)
+    def get(self, request: Request, chart_id: int) -> Response:
+        return Response(CodesOut(_chart(chart_id)).data)
+
+    @documented("Choose the principal or admitting diagnosis", body=Sequencing, answer=CodesOut)
+    def patch(self, request: Request, chart_id: int) -> Response:
+        chart, user, body = _chart(chart_id), caller(request), body_of(request, Sequencing)
+        with transaction.atomic():
+            actions.lock(chart.sheet)
+            actions.refuse_if_changed(user, chart.sheet, body.get("seen"))
+            if "principal" in body:
+                actions.set_principal(user=user, sheet=chart.sheet, code=body["principal"])
+            if "admitting" in body:
+                actions.set_admitting(user=user, sheet=chart.sheet, code=body["admitting"])
+        return Response(CodesOut(chart).data)
+
+
+@allow(CODING_ROLES)
+class OneCode(APIView):
+    @documented("Change an assigned code's flag, date or place", body=EntryChange, answer=CodesOut)
+    def patch(self, request: Request, chart_id: int, code: str) -> Response:
+        chart, user, body = _chart(chart_id), caller(request), body_of(request, EntryChange)
+        with transaction.atomic():
+            actions.lock(chart.sheet)
+            actions.refuse_if_changed(user, chart.sheet, body.get("seen"))
+            if "poa" in body:
+                actions.set_poa(user=user, sheet=chart.sheet, codes=[code], poa=body["poa"])
+            if "performed_on" in body:
+                actions.set_procedure_date(user=user, sheet=chart.sheet, code=code, day=body["performed_on"])
+            if "move" in body:
+                actions.move(user=user, sheet=chart.sheet, code=code, by=body["move"])
+        return Response(CodesOut(chart).data)
+
+
+@allow(CODING_ROLES)
+class Claim(APIView):
+    @documented("Claim a chart that nobody has", answer=ChartSummary)
+    def post(self, request: Request, chart_id: int) -> Response:
+        chart = _chart(chart_id)
+        actions.claim(user=caller(request), chart=chart)
+        return Response(ChartSummary(chart).data)
+
+
+@allow(CODING_ROLES)
+class Hold(APIView):
+    @documented("Put a chart on hold", body=Reason, answer=ChartSummary)
+    def post(self, request: Request, chart_id: int) -> Response:
+        chart = _chart(chart_id)
+        actions.hold(user=caller(request), chart=chart, **body_of(request, Reason))
+        return Response(ChartSummary(chart).data)
+
+    @documented("Take a chart off hold", answer=ChartSummary)
+    def delete(self, request: Request, chart_id: int) -> Response:
+        chart = _chart(chart_id)
+        actions.resume(user=caller(request), chart=chart)
+        return Response(ChartSummary(chart).data)
+
+
+@allow(CODING_ROLES)
+class Reopen(APIView):
+    @documented("Reopen a final chart", body=Reason, answer=ChartSummary)
+    def post(self, request: Request, chart_id: int) -> Response:
+        chart = _chart(chart_id)
+        actions.reopen(user=caller(request), sheet=chart.sheet, **body_of(request, Reason))
+        return Response(ChartSummary(chart).data)
+
+
+@allow(CODING_ROLES)
+class Queries(APIView):
+    @documented("A chart's physician queries", answer=QueryOut(many=True))
+    def get(self, request: Request, chart_id: int) -> Response:
+        return Response(QueryOut(_chart(chart_id).queries, many=True).data)
+
+    @documented("Query the physician, and hold the chart", body=NewQuery, answer=QueryOut, status=201)
+    def post(self, request: Request, chart_id: int) -> Response:
+        query = actions.ask_physician(user=caller(request), chart=_chart(chart_id), **body_of(request, NewQuery))
+        return Response(QueryOut(query).data, 201)
+
+
+@allow(CODING_ROLES)
+class QueryAnswer(APIView):
+    @documented("Record the physician's answer", body=Answer, answer=QueryOut)
+    def post(self, request: Request, chart_id: int, query_id: int) -> Response:
+        query = get_object_or_404(Query, pk=query_id, chart=chart_id)
+        actions.answer_query(user=caller(request), query=query, **body_of(request, Answer))
+        query.refresh_from_db()
+        return Response(QueryOut(query).data)

@@ -1,0 +1,67 @@
+from datetime import date
+
+import pytest
+
+from coding_assistant.charts import actions
+from coding_assistant.charts.models import Chart
+from coding_assistant.intake.documents import Incoming, Source
+
+
+@pytest.fixture
+def make(coder):
+    def chart(title, day=1, **fields):
+        document = Incoming(title, Source.TEXT, "Gout.")
+        fields |= {"discharge_date": date(2026, 5, day)}
+        return actions.create_chart(user=coder, document=document, suggest=False, **fields)
+
+    return chart
+
+
+def titles(web, **query):
+    return [row["chart"].title for row in web.get("/", query).context["rows"]]
+
+
+def test_each_tab_lists_its_own_charts_oldest_discharge_first(web, coder, make, make_user):
+    late, _ = make("late", 9), make("early", 2)
+    make("mine", assigned_to=coder)
+    make("theirs", assigned_to=make_user("coder", "robin"))
+    make("exercise", purpose="practice")
+    make("copy", duplicate_of=late)
+    for status in ("held", "returned", "final"):
+        make(status, 3, status=status, assigned_to=coder)
+    assert titles(web) == titles(web, tab="mine") == ["mine", "returned"]
+    assert titles(web, tab="unassigned") == ["early", "late"]
+    assert [titles(web, tab=tab) for tab in ("held", "returned", "final")] == [["held"], ["returned"], ["final"]]
+    assert len(titles(web, tab="all")) == 8
+
+
+def test_search_and_filters(web, coder, make):
+    make("one", 2, account_number="AC-778")
+    actions.decide(user=coder, sheet=make("two", 9, policy="outpatient").sheet, code="M10.9", action="add")
+    assert titles(web, q="ac-77") == titles(web, until="2026-05-05") == ["one"]
+    assert titles(web, q="m109") == titles(web, policy="outpatient") == titles(web, coder=coder.pk) == ["two"]
+    assert titles(web, q="9" * 40) == []
+    assert len(titles(web, tab="all", since="yesterday", q="\0")) == 2
+
+
+def test_next_chart_takes_returned_then_own_then_unassigned(coder, make):
+    make("newer", 8), make("older", 2), make("own", 9, assigned_to=coder), make("held", 1, status="held")
+    make("returned", 20, assigned_to=coder, status="returned")
+    order = []
+    while chart := actions.claim_next(user=coder):
+        order.append((chart.title, chart.assigned_to))
+        Chart.objects.filter(pk=chart.pk).update(status="final")
+    assert order == [(title, coder) for title in ("returned", "own", "older", "newer")]
+
+
+def test_the_second_to_claim_is_told(web, make, make_user):
+    chart = make("one")
+    actions.claim(user=make_user("coder", "robin"), chart=chart)
+    assert "robin has this chart already" in web.post(f"/charts/{chart.pk}/claim/", follow=True).text
+
+
+def test_the_list_takes_no_query_a_chart(web, coder, make, django_assert_max_num_queries):
+    for _ in range(20):
+        actions.decide(user=coder, sheet=make("one").sheet, code="M10.9", action="add")
+    with django_assert_max_num_queries(15):
+        assert [row["assigned"] for row in web.get("/").context["rows"]] == [1] * 20
