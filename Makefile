@@ -3,10 +3,13 @@ VENV ?= .venv
 PORT ?= 8000
 BIN := $(VENV)/bin
 
-.PHONY: run test lint browser-test
+.PHONY: run demo test lint browser-test
 
 run: $(VENV)/.run
 	@exec $(BIN)/python manage.py serve --port $(PORT)
+
+demo: $(VENV)/.run
+	@exec $(BIN)/python manage.py serve --demo --port $(PORT)
 
 test: $(VENV)/.test
 	$(BIN)/python -m pytest

@@ -5,12 +5,16 @@ import sys
 
 from classifiers import commands as engine_commands
 from classifiers.errors import InputError
+from coding_assistant.demo import place
 
 APP_COMMANDS = {
     "serve": "Run the web server and a worker until stopped",
     "worker": "Run one more worker",
     "adduser": "Make a user, or a user and an API token",
     "checklog": "Check that the access log has not been altered",
+    "retrain": "Train a candidate on the finalised charts and imported history",
+    "history": "Import past coded stays to train on",
+    "models": "List, activate or roll back model versions",
 }
 
 
@@ -36,6 +40,8 @@ def main() -> int:
     from django.core.management import execute_from_command_line
 
     os.umask(0o077)  # The database and the queue are for the owner alone.
+    if command == "serve" and "--demo" in arguments:
+        place.enter()
     os.environ["DJANGO_SETTINGS_MODULE"] = "coding_assistant.settings"
     try:
         execute_from_command_line(["coding-assistant", *arguments])

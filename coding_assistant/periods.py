@@ -18,9 +18,9 @@ def during(field: str, start: date | None, end: date | None) -> Q:
     return Q(**{f"{field}__{side}": datetime.combine(day, at, zone) for side, (day, at) in limits.items() if day})
 
 
-def day_field(label: str) -> forms.DateField:
+def day_field(label: str, required: bool = False) -> forms.DateField:
     widget = forms.DateInput({"type": "date"}, "%Y-%m-%d")
-    return forms.DateField(label=label, required=False, widget=widget, validators=SENSIBLE_DAYS)
+    return forms.DateField(label=label, required=required, widget=widget, validators=SENSIBLE_DAYS)
 
 
 class PeriodForm(forms.Form):

@@ -48,6 +48,8 @@ class Plot:
     percent: bool = False
     """The values are shares, and the axis runs to 100%."""
     x_name: str = ""
+    goal: float | None = None
+    """A level to rule across the plot."""
 
     box = {"width": WIDTH, "height": HEIGHT, "left": LEFT, "right": RIGHT}
 
@@ -63,6 +65,10 @@ class Plot:
     def y_ticks(self) -> list[Tick]:
         levels = [step * self._step for step in range(self._first, self._last + 1)]
         return [Tick(self._y(level), f"{level:.0%}" if self.percent else f"{level:,g}") for level in levels]
+
+    @property
+    def goal_tick(self) -> Tick | None:
+        return None if self.goal is None else Tick(self._y(self.goal), self._shown(self.goal))
 
     @property
     def x_ticks(self) -> list[Tick]:

@@ -9,9 +9,11 @@ from tzlocal import get_localzone_name
 
 from classifiers.home import home
 from classifiers.terminology import CDC
+from coding_assistant.demo.place import MARKER
 from coding_assistant.secret_key import stored_secret_key
 
 HOME = home()
+IS_DEMO = (HOME / MARKER).exists()
 _PACKAGE = Path(__file__).resolve().parent
 # The wheel carries templates, static files and fixtures inside the package; a checkout has them beside it.
 ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
@@ -26,6 +28,8 @@ if PUBLIC_URL:
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https://")
 SESSION_COOKIE_AGE = 12 * 60 * 60
+if IS_DEMO:  # Browsers share cookies between ports, so the usual name would sign a real user out.
+    SESSION_COOKIE_NAME = "demo_sessionid"
 CSRF_FAILURE_VIEW = "coding_assistant.error_pages.stale_form"
 
 INSTALLED_APPS = [
@@ -40,7 +44,9 @@ INSTALLED_APPS = [
     "coding_assistant.registry",
     "coding_assistant.charts",
     "coding_assistant.audits",
+    "coding_assistant.practice",
     "coding_assistant.uploads",
+    "coding_assistant.exports",
     "coding_assistant.api",
     "coding_assistant.retraining",
     "coding_assistant.operations",
@@ -68,6 +74,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "coding_assistant.demo.context.demo",
             ]
         },
     }
@@ -121,7 +128,7 @@ REST_FRAMEWORK = {
     "DEFAULT_THROTTLE_CLASSES": ["coding_assistant.api.throttling.TokenThrottle"],
     "DEFAULT_SCHEMA_CLASS": "coding_assistant.api.schema.Schema",
     "EXCEPTION_HANDLER": "coding_assistant.api.errors.handle_exception",
-    "URL_FORMAT_OVERRIDE": None,  # `format` names an export's.
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "coding_assistant.api.negotiation.AnyAccept",
 }
 SPECTACULAR_SETTINGS = {
     "TITLE": "Coding Assistant",

@@ -1,6 +1,7 @@
 from django.urls import include, path
 
 from coding_assistant import error_pages
+from coding_assistant.api import reference
 from coding_assistant.operations.health import healthz
 
 urlpatterns = [
@@ -11,6 +12,11 @@ urlpatterns = [
     path("", include("coding_assistant.registry.urls")),
     path("", include("coding_assistant.retraining.urls")),
     path("", include("coding_assistant.uploads.urls")),
+    path("", include("coding_assistant.audits.urls")),
+    path("", include("coding_assistant.practice.urls")),
+    path("", include("coding_assistant.exports.urls")),
+    path("api-reference/", reference.reference_page, name="api_reference"),
+    path("api-reference/openapi.json", reference.schema_file, name="api_schema"),
     path("api/v1/", include("coding_assistant.api.urls")),
     path("healthz", healthz, name="healthz"),
 ]

@@ -11,7 +11,7 @@ from coding_assistant.accounts.models import User
 from coding_assistant.audits.comparison import Comparison
 from coding_assistant.audits.models import Audit, Finding, Selection, Tally
 from coding_assistant.audits.settling import settle
-from coding_assistant.charts.actions import open_sheet, return_chart
+from coding_assistant.charts.actions import open_sheet, reopen, return_chart
 from coding_assistant.charts.actions.changes import lock, required
 from coding_assistant.charts.models import Chart, Decision, Event, Finalisation, Sheet
 
@@ -64,6 +64,7 @@ def start(*, audit: Audit, auditor: User) -> Sheet:
     if worked_on(auditor, audit.chart):
         raise InputError(f"Nobody audits their own work, and {auditor} worked on chart {audit.chart_id}.")
     if audit.sheet is None or audit.auditor != auditor:
+        _follow_chart(audit)
         audit.auditor, audit.status = auditor, Status.STARTED
         audit.sheet = open_sheet(
             owner=auditor,
@@ -77,16 +78,39 @@ def start(*, audit: Audit, auditor: User) -> Sheet:
     return audit.sheet
 
 
+def _follow_chart(audit: Audit) -> None:
+    """A chart finalised again since it was drawn, perhaps for a late document, is audited as it now stands."""
+    newest = audit.chart.sheet.finalisations.latest("id")
+    if newest != audit.original:
+        if other := live_audit(newest):
+            raise InputError(f"The chart was finalised again, and those codes have audit {other.pk}. Cancel this one.")
+        audit.original, audit.coder, audit.coded_on = newest, newest.user, timezone.localdate(newest.created_at)
+
+
+@transaction.atomic
+def revise(*, user: User, audit: Audit) -> Sheet:
+    """The auditor's sheet, opened again if they had finished it."""
+    sheet = _own_sheet(user, audit)
+    if sheet.is_final:
+        reopen(user=user, sheet=sheet, reason="To change the audit before sending it.")
+    return sheet
+
+
+def _own_sheet(user: User, audit: Audit) -> Sheet:
+    _at(audit, Status.STARTED)
+    if audit.sheet is None or user != audit.auditor:
+        raise InputError(f"Only its auditor, {audit.auditor}, can do that.")
+    return audit.sheet
+
+
 @transaction.atomic
 def report(
     *, user: User, audit: Audit, comments: Mapping[str, str] = {}, comment: str = "", seen: int | None = None
 ) -> None:
     """Sends the findings to the coder. `comments` go by a finding's key; `seen` is the finalisation commented on."""
-    _at(audit, Status.STARTED)
-    if user != audit.auditor:
-        raise InputError(f"Only its auditor, {audit.auditor}, can send the findings.")
-    if audit.sheet is None or (codes := audit.sheet.finalisation) is None:
-        raise InputError("Finalise your codes for this chart first.")
+    sheet = _own_sheet(user, audit)
+    if (codes := sheet.finalisation) is None:
+        raise InputError("Finish your codes for this chart first.")
     if seen not in (None, codes.pk):
         raise InputError("Your codes have changed since this page was opened. Check the findings again.")
     findings = Comparison(audit.original, codes, audit.blind).findings
@@ -97,7 +121,7 @@ def report(
     Finding.objects.bulk_create(findings)
     if audit.blind:
         # Finalising shows the coder's codes, so only the first answer is independent of them.
-        _count(audit, Tally.Kind.BLIND, audit.sheet.finalisations.earliest("id"))
+        _count(audit, Tally.Kind.BLIND, sheet.finalisations.earliest("id"))
     audit.reported, audit.reported_at, audit.comment = codes, timezone.now(), comment.strip()
     audit.status = Status.REPORTED if findings else Status.ANSWERED
     audit.save()

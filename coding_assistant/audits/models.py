@@ -92,6 +92,11 @@ class Audit(models.Model):
     def is_over(self) -> bool:
         return self.status in (self.Status.CLOSED, self.Status.CANCELLED)
 
+    def draft_for(self, user: User) -> Finalisation | None:
+        """The auditor's finished codes, which until the findings are sent are shown to nobody else."""
+        is_theirs = self.status == self.Status.STARTED and user == self.auditor
+        return self.sheet.finalisation if self.sheet and is_theirs else None
+
     @staticmethod
     def visible_to(user: User) -> models.QuerySet["Audit"]:
         """A coder sees the audits that they do, and those of their own work once the findings are sent."""

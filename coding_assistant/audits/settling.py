@@ -10,11 +10,6 @@ Kind = Finding.Kind
 CODES_FIRST = [Kind.SPECIFICITY, Kind.UNSUPPORTED, Kind.MISSED, Kind.POA, Kind.PRINCIPAL, Kind.ORDER]
 
 
-def corrections() -> dict[int, int]:
-    """For each coder's finalisation whose audit is closed, the id of the finalisation that stands in its place."""
-    return dict(Audit.objects.filter(status=Audit.Status.CLOSED).values_list("original", "settled"))
-
-
 def standing_codes(chart: Chart) -> Finalisation | None:
     """The closed audit's if there is one, else the coder's. None unless the chart is final."""
     audit = chart.audits.filter(original=chart.finalisation_id, status=Audit.Status.CLOSED).first()

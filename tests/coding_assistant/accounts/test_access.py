@@ -5,7 +5,7 @@ from django.test import Client
 from django.urls import URLResolver, get_resolver
 
 PUBLIC = {"/login/", "/logout/", "/setup/1/", "/healthz"}
-ADMIN_AREAS = "users|jobs|releases|models|training-runs|history-imports|vocabulary|monitoring"
+ADMIN_AREAS = "users|jobs|releases|models|training-runs|history-imports|vocabulary|monitoring|exports/corpus"
 
 
 def every_path(patterns=None, prefix="/"):
@@ -16,6 +16,17 @@ def every_path(patterns=None, prefix="/"):
 
 GUARDED = sorted(set(every_path()) - PUBLIC)
 ADMIN_ONLY = {path for path in GUARDED if re.match(rf"(/api/v1)?/({ADMIN_AREAS})/", path)}
+SUPERVISED = "access-log|assignments|exercises|reports|trials|audits/(new|final-charts|1/(start|close|cancel))"
+SUPERVISORS_ONLY = {path for path in GUARDED if re.match(rf"(/api/v1)?/({SUPERVISED})/|/api/v1/samples/", path)}
+# A learner is sent from / to the exercises, and opens only their own sheets: see the tests of practice.
+LEARNERS = {path for path in GUARDED if re.match(r"/$|/(practice|password|encoder|charts/1/sheets)/", path)}
+CLOSED = {
+    "admin": set(),
+    "supervisor": ADMIN_ONLY,
+    "coder": ADMIN_ONLY | SUPERVISORS_ONLY,
+    "learner": set(GUARDED) - LEARNERS,
+    "other": set(GUARDED),
+}
 
 
 @pytest.mark.parametrize("method", ["get", "post"])
@@ -28,16 +39,16 @@ def test_nobody_gets_anywhere_without_signing_in(client, db, method):
             assert response.url == f"/login/?next={path}"
 
 
-@pytest.mark.parametrize(
-    ("role", "closed"), [("admin", set()), ("supervisor", ADMIN_ONLY), ("coder", ADMIN_ONLY), ("other", set(GUARDED))]
-)
-def test_each_role_opens_its_own_pages_and_calls(coder, client_for, api_for, role, closed):
+@pytest.mark.parametrize("method", ["get", "post"])
+@pytest.mark.parametrize("role", list(CLOSED))
+def test_each_role_opens_its_own_pages_and_calls(coder, client_for, api_for, role, method):
+    """No id exists here, so what is open answers 404, 405 or 400 where it does not answer 200."""
     coder.role = role
     coder.save()
     web, api = client_for(coder), api_for(coder)
-    assert {
-        path for path in GUARDED if (api if path.startswith("/api/") else web).get(path).status_code == 403
-    } == closed
+    answers = {path: getattr(api if path.startswith("/api/") else web, method)(path).status_code for path in GUARDED}
+    closed = CLOSED[role] | ({"/api/v1/audits/"} if (role, method) == ("coder", "post") else set())
+    assert {path for path, status in answers.items() if status == 403} == closed
 
 
 def test_a_signed_out_htmx_request_is_told_that_nothing_was_saved(client, chart):

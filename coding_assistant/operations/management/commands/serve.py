@@ -13,6 +13,8 @@ from classifiers.limits import MAX_FILE_BYTES
 from classifiers.terminology.search import search
 from coding_assistant.accounts import first_admin
 from coding_assistant.database import migrate
+from coding_assistant.demo.place import PASSWORD, USERS
+from coding_assistant.demo.story import populate
 from coding_assistant.jobs import tasks as jobs
 from coding_assistant.operations.supervision import SupervisedWorker
 from coding_assistant.registry.serving import code_set_for
@@ -27,8 +29,12 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--port", type=int, default=8000, help="default: 8000; 0 picks a free one")
+        parser.add_argument("--demo", action="store_true", help="a separate, made-up department to try things in")
+        parser.allow_abbrev = False  # cli.py looks for --demo before Django starts.
 
-    def handle(self, *_: Any, port: int, **__: Any) -> None:
+    def handle(self, *_: Any, port: int, demo: bool, **__: Any) -> None:
+        if demo and not settings.IS_DEMO:
+            raise CommandError("The demo needs a folder of its own. Start it with: coding-assistant serve --demo")
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with suppress(KeyboardInterrupt), _reserve(port) as listener:
             self._progress(f"Data folder: {settings.HOME}")
@@ -37,6 +43,8 @@ class Command(BaseCommand):
             # Before the worker starts, so that the two do not both build the code set's cache.
             for procedures in (False, True):
                 search(code_set_for(None), "heart", procedures=procedures)
+            if demo:
+                populate(self._progress)
             with (
                 SupervisedWorker() as reader,
                 SupervisedWorker("--queue", uploads.QUEUE) as importer,
@@ -58,6 +66,9 @@ class Command(BaseCommand):
         )
         address = settings.PUBLIC_URL or f"http://{HOST}:{listener.getsockname()[1]}"
         self.stdout.write(f"Coding Assistant is running at {address}/ (Ctrl-C stops it)")
+        if settings.IS_DEMO:
+            users = ", ".join(f"{name} ({role})" for name, role in USERS.items())
+            self.stdout.write(f"This is the demo. Sign in as {users}. The password is: {PASSWORD}")
         if first_admin.is_needed():
             self.stdout.write(f"Create the first admin with this one-time link: {address}{first_admin.link_path()}")
         self.stdout.flush()

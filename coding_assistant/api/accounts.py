@@ -1,0 +1,110 @@
+"""The user, token and access log calls."""
+
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from rest_framework import serializers
+from rest_framework.generics import ListAPIView
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from classifiers.errors import InputError
+from coding_assistant.accounts import actions
+from coding_assistant.accounts.access import ADMINS, SUPERVISORS, allow
+from coding_assistant.accounts.log_views import LogSearch
+from coding_assistant.accounts.models import AccessRecord, Role, Token, User
+from coding_assistant.api.access import caller
+from coding_assistant.api.forms import parameters, valid
+from coding_assistant.api.shapes import body_of, documented
+
+
+class NewUser(serializers.Serializer):
+    username = serializers.CharField()
+    role = serializers.ChoiceField(Role.choices)
+    password = serializers.CharField(default=None, trim_whitespace=False, help_text="Without one, only tokens work.")
+
+
+class UserChange(serializers.Serializer):
+    role = serializers.ChoiceField(Role.choices, required=False)
+    # Nullable, or a form that leaves it out would be read as false.
+    is_active = serializers.BooleanField(required=False, allow_null=True)
+
+
+class NewToken(serializers.Serializer):
+    name = serializers.CharField(max_length=100, default="", allow_blank=True)
+
+
+class TokenOut(serializers.ModelSerializer):
+    class Meta:
+        model = Token
+        exclude = ["user", "digest"]
+
+
+class UserOut(serializers.ModelSerializer):
+    tokens = TokenOut(many=True)
+
+    class Meta:
+        model = User
+        exclude = ["password"]
+
+
+class AccessRecordOut(serializers.ModelSerializer):
+    class Meta:
+        model = AccessRecord
+        fields = "__all__"
+
+
+@allow(ADMINS)
+class Users(ListAPIView):
+    queryset = User.objects.prefetch_related("tokens")
+    serializer_class = UserOut
+
+    @documented("Make a user", body=NewUser, answer=UserOut, status=201)
+    def post(self, request: Request) -> Response:
+        try:
+            user = actions.create_user(by=caller(request), **body_of(request, NewUser))
+        except ValidationError as error:
+            raise InputError(" ".join(error.messages)) from error
+        return Response(UserOut(user).data, 201)
+
+
+@allow(ADMINS)
+class OneUser(APIView):
+    @documented("Change a user's role, or deactivate them", body=UserChange, answer=UserOut)
+    def patch(self, request: Request, user_id: int) -> Response:
+        user = get_object_or_404(User, pk=user_id)
+        actions.change_user(by=caller(request), user=user, **body_of(request, UserChange))
+        return Response(UserOut(user).data)
+
+
+@allow(ADMINS)
+class Tokens(APIView):
+    @documented("Issue a token; only this answer has its `secret`", body=NewToken, status=201)
+    def post(self, request: Request, user_id: int) -> Response:
+        user = get_object_or_404(User, pk=user_id)
+        secret = actions.issue_token(by=caller(request), user=user, **body_of(request, NewToken))
+        return Response({**TokenOut(user.tokens.get(digest=Token.digest_of(secret))).data, "secret": secret}, 201)
+
+
+@allow(ADMINS)
+class OneToken(APIView):
+    @documented("Revoke a token", answer=TokenOut)
+    def delete(self, request: Request, user_id: int, token_id: int) -> Response:
+        actions.revoke_token(by=caller(request), token=(token := get_object_or_404(Token, pk=token_id, user=user_id)))
+        return Response(TokenOut(token).data)
+
+
+@allow(SUPERVISORS)
+class AccessLog(ListAPIView):
+    queryset = AccessRecord.objects.none()  # For the schema.
+    serializer_class = AccessRecordOut
+
+    def filter_queryset(self, _: QuerySet[Any]) -> QuerySet[Any]:
+        return valid(LogSearch(self.request.query_params)).records()
+
+    @documented("The access log, newest first", query=parameters(LogSearch), answer=AccessRecordOut)
+    def get(self, request: Request, *_: Any, **__: Any) -> Response:
+        return self.list(request)

@@ -1,0 +1,89 @@
+"""Time and accuracy with and without suggestions, in one trial."""
+
+from typing import Any, NamedTuple
+
+from django.db.models import Count, F, Q, QuerySet, Sum
+
+from coding_assistant.audits.models import Audit, Selection, Trial
+from coding_assistant.audits.reports.accuracy import Figures, interval, tallies_of
+from coding_assistant.audits.reports.intervals import Estimate, difference, mean
+from coding_assistant.audits.reports.parts import (
+    COUNT,
+    DECIMAL,
+    PERCENT,
+    TEXT,
+    Headline,
+    Report,
+    Row,
+    Scope,
+    Table,
+    shown,
+)
+from coding_assistant.audits.trials import charts_of
+from coding_assistant.charts.models import Chart
+from coding_assistant.plots import Plot
+
+SIDES = {"With suggestions": False, "Without": True}
+TIME_COLUMNS = {"Charts": TEXT, "Allotted": COUNT, "Final": COUNT, "Timed": COUNT} | dict.fromkeys(
+    ("Active minutes", "CI low", "CI high"), DECIMAL
+)
+ACCURACY_COLUMNS = {"Charts": TEXT, "Audited": COUNT} | dict.fromkeys(
+    ("Accuracy", "CI low", "CI high", "Over-coding", "Principal", "DRG"), PERCENT
+)
+EXPLANATION = (
+    "Chance alone decides which of a trial's charts get suggestions, so a difference between the two sides is their "
+    "effect. Accuracy comes from random audits only. While an interval includes zero, no difference has been shown."
+)
+
+
+class Side(NamedTuple):
+    counts: list[int]
+    minutes: Estimate
+    audited: Figures
+
+
+def _side(charts: QuerySet[Chart]) -> Side:
+    minutes = F("finalisation__active_seconds") / 60.0
+    sums = charts.aggregate(
+        allotted=Count("id"),
+        final=Count("finalisation"),
+        timed=Count("id", filter=Q(finalisation__active_seconds__gt=0)),
+        total=Sum(minutes, default=0.0),
+        squares=Sum(minutes * minutes, default=0.0),
+    )
+    audited = Figures(tallies_of(Audit.objects.filter(selection=Selection.RANDOM, chart__in=charts)))
+    counts = [sums["allotted"], sums["final"], sums["timed"]]
+    return Side(counts, mean(sums["timed"], float(sums["total"]), float(sums["squares"])), audited)
+
+
+def effect(scope: Scope) -> Report:
+    trial = scope.trial or Trial.objects.first()
+    if trial is None:
+        return Report(EXPLANATION, [], when_empty="No trial has been run yet.")
+    charts = charts_of(trial).filter(finalisation__user=scope.coder) if scope.coder else charts_of(trial)
+    sides = {name: _side(charts.filter(suggestions_withheld=withheld)) for name, withheld in SIDES.items()}
+    helped, unaided = sides.values()
+    saved, gained = (
+        difference(unaided.minutes, helped.minutes),
+        difference(helped.audited.accuracy, unaided.audited.accuracy),
+    )
+    times, accuracies = [], []
+    for name, (counts, minutes, own) in sides.items():
+        query: dict[str, Any] = {"trial": trial.pk, "withheld": "yes" if SIDES[name] else "no"}
+        times.append(Row([name, *counts, *minutes], scope.link("audits:finished", **query)))
+        figures = [own.charts, *own.accuracy, own.over_coding, own.principal, own.drg]
+        accuracies.append(Row([name, *figures], scope.audits_link(**query)))
+    minutes_plot = {"Minutes": [side.minutes.value for side in sides.values()]}
+    accuracy_plot = {"Accuracy": [side.audited.accuracy.value for side in sides.values()]}
+    return Report(
+        EXPLANATION,
+        [Table("Time a chart", TIME_COLUMNS, times), Table("Audited accuracy", ACCURACY_COLUMNS, accuracies)],
+        [
+            Headline("Minutes saved a chart", shown(saved.value, DECIMAL), interval(saved, DECIMAL)),
+            Headline("Accuracy gained", shown(gained.value, "{:+.1%}"), interval(gained, "{:+.1%}")),
+        ],
+        [
+            Plot("Active minutes a chart", ["With", "Without"], minutes_plot, bars=True, x_name="Suggestions"),
+            Plot("Audited accuracy", ["With", "Without"], accuracy_plot, bars=True, percent=True, x_name="Suggestions"),
+        ],
+    )

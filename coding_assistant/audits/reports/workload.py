@@ -1,0 +1,141 @@
+"""How much gets coded, and how much is waiting."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import date, timedelta
+from typing import Any
+
+from django.db.models import Count, Q, Sum
+from django.db.models.functions import TruncDate
+
+from coding_assistant.audits.assignment import AGES, aged, backlog
+from coding_assistant.audits.reports.parts import (
+    COUNT,
+    DECIMAL,
+    TEXT,
+    Headline,
+    Report,
+    Row,
+    Scope,
+    Table,
+    share,
+    shown,
+    user_names,
+)
+from coding_assistant.audits.sampling import finished
+from coding_assistant.charts.models import Chart
+from coding_assistant.plots import Plot
+
+MOST_DAYS_PLOTTED = 45
+COLUMNS = {
+    **{"Coder": TEXT, "Charts": COUNT, "Days worked": COUNT, "Charts a day": DECIMAL},
+    **{"Timed charts": COUNT, "Active minutes a chart": DECIMAL},
+}
+
+
+class LocalDay(TruncDate):
+    def as_sqlite(self, compiler: Any, connection: Any, **_: Any) -> tuple[str, Any]:
+        """Django's own would call Python for each row. The process's time zone is the server's."""
+        moment, parameters = compiler.compile(self.lhs)
+        return f"date({moment}, 'localtime')", parameters
+
+
+@dataclass
+class Work:
+    charts: int = 0
+    days: int = 0
+    timed: int = 0
+    seconds: int = 0
+
+    def add_day(self, charts: int, timed: int, seconds: int) -> None:
+        self.charts, self.days = self.charts + charts, self.days + 1
+        self.timed, self.seconds = self.timed + timed, self.seconds + seconds
+
+    @property
+    def a_day(self) -> float | None:
+        return share(self.charts, self.days)
+
+    @property
+    def minutes(self) -> float | None:
+        return share(self.seconds / 60, self.timed)
+
+    def values(self) -> list[Any]:
+        return [self.charts, self.days, self.a_day, self.timed, self.minutes]
+
+
+def productivity(scope: Scope) -> Report:
+    charts = finished(scope.start, scope.end)
+    days = list(
+        (charts.filter(finalisation__user=scope.coder) if scope.coder else charts)
+        .values_list("finalisation__user", LocalDay("finalisation__created_at"))
+        .annotate(Count("id"), timed=Count("id", filter=Q(finalisation__active_seconds__gt=0)))
+        .annotate(seconds=Sum("finalisation__active_seconds"))
+    )
+    first, last = (pick((row[1] for row in days), default=date.min) for pick in (min, max))
+    step, unit = (7, "week") if (last - first).days >= MOST_DAYS_PLOTTED else (1, "day")
+    first -= timedelta(first.weekday() % step)
+    periods = [Work() for _ in range((last - first).days // step + 1)]
+    whole, coders, names = Work(), defaultdict[int, Work](Work), user_names()
+    for coder, day, *counts in days:
+        for work in (whole, coders[coder], periods[(day - first).days // step]):
+            work.add_day(*counts)
+    rows = [
+        Row([names[coder], *coders[coder].values()], scope.link("audits:finished", coder=coder))
+        for coder in sorted(coders, key=names.__getitem__)
+    ]
+    if len(rows) > 1:
+        rows.append(Row(["Everyone", *whole.values()], scope.link("audits:finished"), is_total=True))
+    labels = [f"{first + timedelta(step * at):%b %d}" for at in range(len(periods))]
+    counts_plot, minutes_plot = {"Charts": [w.charts for w in periods]}, {"Minutes": [w.minutes for w in periods]}
+    return Report(
+        "A chart counts once, for whoever finalised it last. A day worked is one on which the coder finalised a chart. "
+        "Active minutes leave out idle time, and charts coded through the API, which are not timed.",
+        [Table("By coder", COLUMNS, rows)],
+        [
+            Headline("Charts finalised", shown(whole.charts, COUNT)),
+            Headline("Charts a day", shown(whole.a_day, DECIMAL), "For each coder at work"),
+            Headline("Active minutes a chart", shown(whole.minutes, DECIMAL), f"Timed charts: {whole.timed:,}"),
+        ],
+        [
+            Plot(f"Charts finalised each {unit}", labels, counts_plot, bars=True, x_name=unit.capitalize()),
+            Plot("Active minutes a chart", labels, minutes_plot, x_name=unit.capitalize()),
+        ],
+        "No chart was finalised in this period.",
+    )
+
+
+def backlog_by_age(scope: Scope) -> Report:
+    charts = backlog().filter(assigned_to=scope.coder) if scope.coder else backlog()
+    bands = {f"band{at}": Count("id", filter=aged(band)) for at, band in enumerate(AGES)}
+    groups = list(charts.values_list("assigned_to", "status").annotate(**bands))
+    names, statuses = user_names(), dict(Chart.Status.choices)
+
+    def counts(at: int, wanted: object) -> list[int]:
+        by_band = [sum(column) for column in zip(*(row[2:] for row in groups if row[at] == wanted), strict=True)]
+        return [*by_band, sum(by_band)]
+
+    by_coder = [
+        Row([names.get(coder, "Unassigned"), *counts(0, coder)], scope.link("audits:assign", holder=coder or "nobody"))
+        for coder in sorted({row[0] for row in groups}, key=lambda coder: names.get(coder, ""))
+    ]
+    holder = scope.coder.pk if scope.coder else "anyone"
+    by_status = [
+        Row([statuses[status], *counts(1, status)], scope.link("audits:assign", holder=holder, status=status))
+        for status in sorted({row[1] for row in groups})
+    ]
+    totals = [sum(row[2 + at] for row in groups) for at in range(len(AGES))]
+    columns = dict.fromkeys([*AGES, "All"], COUNT)
+    return Report(
+        "Charts that are not final, by days since discharge. One without a discharge date counts from its arrival.",
+        [
+            Table("By coder", {"Coder": TEXT} | columns, by_coder),
+            Table("By status", {"Status": TEXT} | columns, by_status),
+        ],
+        [
+            Headline("Not final", shown(sum(totals), COUNT)),
+            Headline("Unassigned", shown(sum(counts(0, None)[:-1]), COUNT)),
+            Headline("Older than a week", shown(sum(totals[2:]), COUNT)),
+        ],
+        [Plot("Backlog by age", list(AGES), {"Charts": totals}, bars=True)],
+        "No chart is waiting.",
+    )

@@ -1,0 +1,95 @@
+"""One audit's page, which each person's next step is posted to."""
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from classifiers.errors import InputError
+from coding_assistant.accounts.access import CODING_ROLES, SignedInRequest, allow
+from coding_assistant.accounts.log import concerns
+from coding_assistant.audits import actions
+from coding_assistant.audits.comparison import Comparison
+from coding_assistant.audits.forms import AuditorForm
+from coding_assistant.audits.models import Audit, Finding, Tally
+from coding_assistant.audits.side_by_side import SideBySide
+
+Status = Audit.Status
+
+
+@allow(CODING_ROLES)
+def audit_page(request: SignedInRequest, audit_id: int) -> HttpResponse:
+    audit, error = get_object_or_404(Audit.visible_to(request.user), pk=audit_id), ""
+    concerns(request, audit.chart_id)
+    if request.method == "POST":
+        try:
+            return _take_step(request, audit)
+        except InputError as refusal:
+            audit, error = Audit.objects.get(pk=audit.pk), str(refusal)
+    user, draft = request.user, audit.draft_for(request.user)
+    codes = audit.reported or draft
+    comparison = Comparison(audit.original, codes, audit.blind) if codes else None
+    findings = comparison.findings if comparison and draft else list(audit.findings.all())
+    worked_on_it = actions.worked_on(user, audit.chart)
+    context = {
+        "audit": audit,
+        "error": error,
+        "draft": draft,
+        "sides": comparison and SideBySide(comparison, with_engine=_may_see_suggestions(audit)),
+        "findings": [(finding, _typed(request, finding)) for finding in findings],
+        "tally": audit.tallies.filter(kind=Tally.Kind.SETTLED).first(),
+        "steps": [choice for choice in Status.choices if choice[0] != Status.CANCELLED],
+        "auditor_form": AuditorForm(),
+        "worked_on_it": worked_on_it,
+        "may_answer": audit.status == Status.REPORTED and user == audit.coder,
+        "may_close": audit.status in (Status.REPORTED, Status.ANSWERED) and user.supervises and not worked_on_it,
+        "next_audit": user.supervises and _next_waiting(request, audit),
+    }
+    return render(request, "audits/audit.html", context, status=400 if error else 200)
+
+
+def _may_see_suggestions(audit: Audit) -> bool:
+    """Not while a chart whose suggestions are withheld is being coded again."""
+    return not audit.chart.suggestions_withheld or audit.chart.finalisation_id is not None
+
+
+def _next_waiting(request: SignedInRequest, audit: Audit) -> Audit | None:
+    others = Audit.objects.filter(status=Status.WAITING).exclude(pk=audit.pk).exclude(coder=request.user)
+    return others.order_by("id").first()
+
+
+def _typed(request: SignedInRequest, finding: Finding) -> dict[str, str]:
+    """What was entered for a finding, so that a refused form loses nothing."""
+    return {name: request.POST.get(f"{name}-{finding.key}", "") for name in ("text", "choice")}
+
+
+def _take_step(request: SignedInRequest, audit: Audit) -> HttpResponse:
+    user, sent = request.user, request.POST
+    typed = {finding.pk: _typed(request, finding) for finding in audit.findings.all()}
+    match sent.get("step"):
+        case "start":
+            if not user.supervises:
+                raise PermissionDenied
+            if not (form := AuditorForm(sent)).is_valid():
+                raise InputError("Choose an active coder or supervisor.")
+            sheet = actions.start(audit=audit, auditor=form.cleaned_data["auditor"] or user)
+            return redirect(sheet if audit.auditor == user else audit)
+        case "revise":
+            return redirect(actions.revise(user=user, audit=audit))
+        case "report":
+            comments = {key.removeprefix("text-"): text for key, text in sent.items() if key.startswith("text-")}
+            seen = int(sent["seen"]) if sent.get("seen", "").isdecimal() else None
+            actions.report(user=user, audit=audit, comments=comments, comment=sent.get("note", ""), seen=seen)
+            messages.success(request, f"Sent to {audit.coder}.")
+        case "answer":
+            rebutted = {pk: own["text"] for pk, own in typed.items() if own["choice"] == "rebut"}
+            actions.answer(user=user, audit=audit, rebuttals=rebutted)
+            messages.success(request, "Your answer is with the supervisor.")
+        case "close":
+            rulings = {pk: own["choice"] == "uphold" for pk, own in typed.items() if own["choice"]}
+            actions.close(user=user, audit=audit, rulings=rulings, note=sent.get("note", ""), send_back="back" in sent)
+        case "cancel":
+            actions.cancel(user=user, audit=audit, reason=sent.get("reason", ""))
+        case _:
+            raise Http404
+    return redirect(audit)

@@ -1,0 +1,1 @@
+"""Exercises for students, made from masked final charts."""
