@@ -96,6 +96,10 @@ def _record(fields: dict[str, Any], where: str) -> Record:
         procedures=_codes(fields, "procedures", where),
         evidence=checked_evidence(fields.get("evidence", {}), len(text), where),
         absent=_codes(fields, "absent", where),
+        policy=Policy(fields["policy"]) if fields.get("policy") in list(Policy) else None,
+        unjudged=_codes(fields, "unjudged", where),
+        well_read=_codes(fields, "well_read", where),
+        lists_procedures=fields.get("lists_procedures") is not False,
     )
 
 

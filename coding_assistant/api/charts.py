@@ -13,10 +13,19 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from classifiers.terminology.codes import bare
-from coding_assistant.api.idempotency import KEY, once
 from coding_assistant.accounts.access import CODING_ROLES, allow
 from coding_assistant.api.access import caller
-from coding_assistant.api.serializers import ChartFilter, FiledChart, ChartOut, ChartSummary, DecisionOut, Finalising, NewChart, NewDecision
+from coding_assistant.api.idempotency import KEY, once
+from coding_assistant.api.serializers import (
+    ChartFilter,
+    ChartOut,
+    ChartSummary,
+    DecisionOut,
+    FiledChart,
+    Finalising,
+    NewChart,
+    NewDecision,
+)
 from coding_assistant.api.shapes import body_of, documented, query_of
 from coding_assistant.charts import actions
 from coding_assistant.charts.models import Chart, Entry, Sheet

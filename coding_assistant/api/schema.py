@@ -50,6 +50,10 @@ class Schema(AutoSchema):
             operation["x-roles"] = [str(role) for role in getattr(self.view, "roles", ())]
         return operation
 
+    def get_summary(self) -> str | None:
+        """For a plain list; every other call is `documented`."""
+        return f"List the {self.path.split('/')[-2].replace('-', ' ')}" if self._is_list_view() else None
+
     def get_operation_id(self) -> str:
         words = (part.strip("{}").replace("-", "_") for part in self.path.split("/")[3:] if part)
         return "_".join([self.method.lower(), *words])

@@ -34,7 +34,11 @@ class Span(serializers.Serializer):
     end = serializers.IntegerField()
 
 
-_SPAN = {"type": "object", "properties": {end: {"type": "integer"} for end in ("start", "end")}, "required": ["start", "end"]}
+_SPAN = {
+    "type": "object",
+    "properties": {end: {"type": "integer"} for end in ("start", "end")},
+    "required": ["start", "end"],
+}
 
 
 @extend_schema_field({"oneOf": [_SPAN, {"type": "array", "items": _SPAN}]})
@@ -126,7 +130,9 @@ class ChartFilter(Period):
     policy = serializers.ChoiceField(POLICY_CHOICES, required=False)
     account_number = serializers.CharField(required=False)
     patient_reference = serializers.CharField(required=False)
-    assigned_to = serializers.CharField(source="assigned_to__username__iexact", required=False, help_text="A user name.")
+    assigned_to = serializers.CharField(
+        source="assigned_to__username__iexact", required=False, help_text="A user name."
+    )
     code = serializers.CharField(required=False, help_text="An assigned code, or its beginning.")
     duplicate_of = Id(required=False)
 

@@ -5,7 +5,19 @@ from typing import Any
 
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
-from rest_framework.serializers import Serializer
+from rest_framework.serializers import DateField, IntegerField, Serializer
+
+from coding_assistant.periods import SENSIBLE_DAYS
+
+
+class Id(IntegerField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(min_value=0, max_value=2**53 - 1, **options)
+
+
+class Period(Serializer):
+    start = DateField(required=False, validators=SENSIBLE_DAYS, help_text="The first day.")
+    end = DateField(required=False, validators=SENSIBLE_DAYS, help_text="The last day.")
 
 
 def body_of(request: Request, shape: type[Serializer]) -> dict[str, Any]:
@@ -30,7 +42,7 @@ def documented(
     status: int = 200,
     media: Sequence[str] = ("application/json",),
 ) -> Any:
-    """For a view's method. `answer` is a serializer, `dict` for any object, `bytes` for a file, or None.
+    """For a view's method. `answer` is a serializer, `dict` for any object, `bytes` for a file, `Any`, or None.
 
     The roles and the error answers are added by api.schema.
     """

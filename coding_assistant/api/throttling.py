@@ -1,6 +1,6 @@
 """A ceiling on each token's calls. It stops a runaway script, and lies well above a bulk load."""
 
-import time
+from time import time
 from typing import Any
 
 from django.conf import settings
@@ -15,9 +15,9 @@ class TokenThrottle(BaseThrottle):
     """A counter a minute. DRF's own throttles keep every call's time, which costs too much at this rate."""
 
     def allow_request(self, request: Request, view: Any) -> bool:
-        key = f"calls:{getattr(request.auth, 'digest', '')}:{int(time.time() // MINUTE)}"
+        key = f"calls:{getattr(request.auth, 'digest', '')}:{int(time() // MINUTE)}"
         cache.add(key, 0, 2 * MINUTE)
         return cache.incr(key) <= settings.API_CALLS_A_MINUTE
 
     def wait(self) -> float:
-        return MINUTE - time.time() % MINUTE
+        return MINUTE - time() % MINUTE

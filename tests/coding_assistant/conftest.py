@@ -67,6 +67,11 @@ def quick_passwords(settings):
 
 
 @pytest.fixture(autouse=True)
+def own_storage(settings, tmp_path):
+    settings.MEDIA_ROOT = tmp_path / "files"
+
+
+@pytest.fixture(autouse=True)
 def sent(monkeypatch):
     """The run ids put on the queue. No test here reaches a broker."""
     ids = []
@@ -114,6 +119,11 @@ def make_user(db):
 @pytest.fixture
 def coder(make_user):
     return make_user("coder", "casey")
+
+
+@pytest.fixture
+def supervisor(make_user):
+    return make_user("supervisor", "sam")
 
 
 @pytest.fixture

@@ -90,10 +90,10 @@ class RunningApp:
     def new_token(self, role="coder"):
         return self.run("adduser", f"{role}-{time.time_ns()}", "--role", role, "--token").splitlines()[-1]
 
-    def call(self, method, path, token=None, body=None):
+    def call(self, method, path, token=None, body=None, media_type="application/json"):
         """The status and the JSON body."""
-        headers = {"Content-Type": "application/json"} | ({"Authorization": f"Token {token}"} if token else {})
-        data = None if body is None else json.dumps(body).encode()
+        headers = {"Content-Type": media_type} | ({"Authorization": f"Token {token}"} if token else {})
+        data = body if body is None or isinstance(body, bytes) else json.dumps(body).encode()
         try:
             response = _direct.open(Request(self.url + path, data, headers, method=method), timeout=60)
         except HTTPError as error:

@@ -1,0 +1,1 @@
+"""Final codes and feedback, in the forms that other systems read."""

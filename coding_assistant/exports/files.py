@@ -1,0 +1,72 @@
+"""Each export as a download, for the page and the API alike. Large ones are streamed."""
+
+import json
+from collections.abc import Iterable, Iterator
+from datetime import date
+from typing import Any
+
+from django.core.serializers.json import DjangoJSONEncoder
+from django.http import HttpResponseBase, StreamingHttpResponse
+from django.utils.http import content_disposition_header
+
+from classifiers.documents.export import MEDIA_TYPES, write_csv, write_xlsx
+from classifiers.errors import InputError
+from coding_assistant.accounts import log
+from coding_assistant.charts.models import FinalCode
+from coding_assistant.exports import final_codes
+from coding_assistant.exports.corpus import corpus_lines
+from coding_assistant.periods import during
+from coding_assistant.retraining.feedback import final_charts
+
+FORMATS = MEDIA_TYPES | {"json": "application/json"}
+CORPUS_MEDIA_TYPE = "application/jsonl"
+DATES = {"finalised": "Date finalised", "discharged": "Discharge date"}
+MAX_WORKBOOK_CODES = 100_000
+"""A workbook is built in memory."""
+
+
+def final_codes_file(
+    request: Any, *, format: str, by: str, start: date | None = None, end: date | None = None
+) -> HttpResponseBase:
+    charts = final_codes.billable_charts().order_by("finalisation")
+    if by == "finalised":
+        charts = charts.filter(during("finalisation__created_at", start, end))
+    elif start or end:
+        charts = charts.filter(discharge_date__range=(start or date.min, end or date.max))
+    codes = FinalCode.objects.filter(finalisation__in=charts.values("finalisation"))
+    if format == "xlsx" and codes.count() > MAX_WORKBOOK_CODES:
+        raise InputError(f"A workbook takes {MAX_WORKBOOK_CODES:,} codes at most. Choose CSV, or a shorter period.")
+    chosen = dict(charts.values_list("id", "finalisation"))
+    log.concerns(request, *chosen)
+    claims = final_codes.claims(list(chosen.values()))
+    content: Iterable[bytes]
+    if format == "json":
+        content = _json_array(claims)
+    elif format == "csv":
+        content = write_csv(final_codes.HEADERS, final_codes.rows(claims))
+    else:
+        content = [write_xlsx(final_codes.HEADERS, final_codes.rows(claims))]
+    return _download(content, f"final-codes.{format}", FORMATS[format])
+
+
+def corpus_file(
+    request: Any, *, deidentified: bool, code_set: str, start: date | None = None, end: date | None = None
+) -> HttpResponseBase:
+    charts = final_charts().filter(during("finalisation__created_at", start, end), code_set=code_set)
+    if not (chosen := list(charts.values_list("id", flat=True))):
+        raise InputError("No chart of that code set was finalised in that period.")
+    log.concerns(request, *chosen)
+    name = "feedback-masked.jsonl" if deidentified else "feedback.jsonl"
+    return _download(corpus_lines(charts, deidentified), name, CORPUS_MEDIA_TYPE)
+
+
+def _json_array(values: Iterable[Any]) -> Iterator[bytes]:
+    yield b"["
+    for number, value in enumerate(values):
+        yield (b",\n" if number else b"") + json.dumps(value, cls=DjangoJSONEncoder).encode()
+    yield b"]\n"
+
+
+def _download(content: Iterable[bytes], name: str, media_type: str) -> HttpResponseBase:
+    disposition = content_disposition_header(True, name) or ""
+    return StreamingHttpResponse(content, content_type=media_type, headers={"Content-Disposition": disposition})

@@ -1,0 +1,91 @@
+"""Final codes as they were signed off, with the stay as it then stood."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
+from typing import Any
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from classifiers.documents.export import Cell
+from coding_assistant.charts.models import Chart, FinalCode, Finalisation
+from coding_assistant.charts.models.charts import STAY_FIELDS
+
+BATCH = 500
+Claim = dict[str, Any]
+STAY_COLUMNS = {
+    "Chart": "chart",
+    "Account": "account_number",
+    "Patient": "patient_reference",
+    "Admitted": "admission_date",
+    "Discharged": "discharge_date",
+    "Disposition": "disposition",
+    "Rules": "policy",
+    "Code set": "code_set",
+    "Release": "code_release",
+    "Admitting diagnosis": "admitting",
+    "MS-DRG": "drg",
+    "MS-DRG title": "drg_title",
+    "Finalised by": "finalised_by",
+    "Finalised at": "finalised_at",
+    "Duplicate of": "duplicate_of",
+}
+HEADERS = [*STAY_COLUMNS, "Kind", "Order", "Code", "Title", "Principal", "POA", "CC/MCC", "Performed"]
+
+
+def billable_charts() -> QuerySet[Chart]:
+    """No sample, exercise or imported history."""
+    return Chart.objects.filter(purpose=Chart.Purpose.REAL, status=Chart.Status.FINAL)
+
+
+def claims(finalisation_ids: Sequence[int]) -> Iterator[Claim]:
+    """In the order given, at two queries a batch."""
+    for start in range(0, len(finalisation_ids), BATCH):
+        ids = finalisation_ids[start : start + BATCH]
+        found = Finalisation.objects.select_related("user", "chart").in_bulk(ids)
+        codes = defaultdict(list)
+        columns = ("finalisation", "is_procedure", "position", "code", "title", "poa", "severity", "performed_on")
+        for code in FinalCode.objects.filter(finalisation__in=ids).values_list(*columns, named=True):
+            codes[code.finalisation].append(code)
+        yield from (_claim(found[each], codes[each]) for each in ids if each in found)
+
+
+def _claim(final: Finalisation, codes: list[Any]) -> Claim:
+    stay = {name: final.stay.get(name) for name in STAY_FIELDS}
+    return {
+        "chart": final.chart_id,
+        "finalisation": final.pk,
+        "current": final.chart.finalisation_id == final.pk,
+        "duplicate_of": final.chart.duplicate_of_id,
+        **{name: date.fromisoformat(held) if held and name.endswith("_date") else held for name, held in stay.items()},
+        "code_release": final.code_release,
+        "principal": final.principal or None,
+        "admitting": final.admitting or None,
+        "drg": None if final.drg is None else f"{final.drg:03}",
+        "drg_title": final.drg_title,
+        "drg_version": final.drg_version,
+        "finalised_by": final.user.username,
+        "finalised_at": timezone.localtime(final.created_at).replace(microsecond=0),
+        "diagnoses": [
+            {"order": each.position, "code": each.code, "title": each.title, "poa": each.poa, "severity": each.severity}
+            for each in codes
+            if not each.is_procedure
+        ],
+        "procedures": [
+            {"order": each.position, "code": each.code, "title": each.title, "performed_on": each.performed_on}
+            for each in codes
+            if each.is_procedure
+        ],
+    }
+
+
+def rows(every_claim: Iterable[Claim]) -> Iterator[list[Cell]]:
+    """One a code, under HEADERS."""
+    for claim in every_claim:
+        stay = [claim[key] for key in STAY_COLUMNS.values()]
+        for each in claim["diagnoses"]:
+            flags = ["Y" if each["code"] == claim["principal"] else "", each["poa"], each["severity"]]
+            yield [*stay, "diagnosis", each["order"], each["code"], each["title"], *flags, None]
+        for each in claim["procedures"]:
+            yield [*stay, "procedure", each["order"], each["code"], each["title"], "", "", "", each["performed_on"]]
