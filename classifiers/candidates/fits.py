@@ -6,7 +6,7 @@ from classifiers.candidates.places import KnownTerm, Place
 LEXICON_BIT = 1 << Source.LEXICON
 
 
-def fits_of(place: Place, share: float, intrusions: int) -> dict[str, Fit]:
+def fits_of(place: Place, share: float, intrusions: int, words: str) -> dict[str, Fit]:
     """Each code that the place's terms name, with its best term's fit and all its sources."""
     named: dict[str, list] = {}
     directness = min(match.inexact for match, _ in place.matches)
@@ -40,6 +40,7 @@ def fits_of(place: Place, share: float, intrusions: int) -> dict[str, Fit]:
             intrusions,
             sources,
             terms,
+            words,
         )
         for code, ((covered, inexact, coverage, weight), sources, terms) in named.items()
     }

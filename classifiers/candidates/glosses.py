@@ -24,8 +24,10 @@ REMEMBERED_WORDS = 100_000
 
 
 class Gloss(NamedTuple):
+    form: str
+    """The word without its inflection."""
     literal: str
-    """The word's own form, which phrases learned from coders are made of."""
+    """The stem of the word itself, untranslated, which phrases learned from coders are made of."""
     meaning: Stems
     offers: tuple[tuple[int, int, int], ...]
     """Stem number, how it is offered, and into how many morphemes the word splits if it is one of them."""
@@ -93,7 +95,7 @@ class Glossary:
         parts = self.english.parts(meaning[0]) if len(meaning) == 1 else ()
         offered = [(self.numbers[stem], way, 1) for stem, way in offers.items() if stem and stem in self.numbers]
         offered += [(self.numbers[p], MORPHEME, len(parts)) for p in parts if p in self.numbers and p not in offers]
-        return Gloss(literal, meaning, tuple(offered), stems)
+        return Gloss(form, literal, meaning, tuple(offered), stems)
 
     def _unlisted(self, form: str, capitals: str) -> tuple[list[Stems], int]:
         if self.tables.language == "en":

@@ -61,6 +61,8 @@ class Fit(NamedTuple):
     """One bit for each Source that agrees."""
     terms: tuple[str, ...] = ()
     """The wordings matched, by the names under which training counts them."""
+    words: str = ""
+    """The forms of the document's own words, which training counts too."""
 
 
 @dataclass(slots=True)

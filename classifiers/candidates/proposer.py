@@ -52,7 +52,8 @@ class Proposer:
             sentence = document.sentences[units.sentences[place.first]]
             context = document.context(units.firsts[place.first], units.stops[place.last])
             share = min(1.0, place.units.bit_count() / clause_sizes[units.pauses[place.first]])
-            for code, fit in fits_of(place, share, qualifiers.intrusions(place) if place.gaps else 0).items():
+            words = " ".join([gloss.form for gloss in units.glosses[place.first : place.last + 1]])
+            for code, fit in fits_of(place, share, qualifiers.intrusions(place) if place.gaps else 0, words).items():
                 if nested or not fit.covered:
                     source = BEST_SOURCE[fit.sources]
                     found.append((Mention(code, first, stop, sentence, context, source, place.procedure, fit), place))

@@ -1,6 +1,6 @@
 """Makes mentions specific, from their own qualifiers and those of the same code's other mentions."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from classifiers.candidates.choices import DiagnosisChoices, sided_procedures
@@ -35,12 +35,16 @@ class Specifier:
             open_ones.append((mention, around))
             if mention.fit.coverage == 1 and not (context.negated or context.family or context.hypothetical):
                 pooled[code] |= around.stems
-        sides = Counter(side for stems in pooled.values() for side in stems & SIDES)
+        sides: dict[str, frozenset[str]] = defaultdict(frozenset)
+        for code, stems in pooled.items():
+            sides[code[:3]] |= stems & SIDES
+        only_side = _only(frozenset().union(*sides.values()))
         for mention, around in open_ones:
             near, elsewhere = around.stems, pooled[mention.code]
-            said = near | (elsewhere - SIDES if near & SIDES or len(elsewhere & SIDES) > 1 else elsewhere)
+            side = near & SIDES or _only(elsewhere & SIDES) or _only(sides[mention.code[:3]])
+            said = near | elsewhere - SIDES | side
             if mention.procedure:
-                mentions += self._sided(mention, said & SIDES or (sides.keys() if len(sides) == 1 else ()))
+                mentions += self._sided(mention, side or only_side)
             elif mention.code in (codes := self.choices.specify(mention.code, said)):
                 mentions.append(mention)
             else:
@@ -60,6 +64,10 @@ class Specifier:
         codes = [twins[side]] if side in twins else twins.values() if side == "bilateral" else [mention.code]
         for code in codes:
             yield mention if code == mention.code else _twin(mention, code, mention.first, mention.stop)
+
+
+def _only(sides: frozenset[str]) -> frozenset[str]:
+    return sides if len(sides) == 1 else frozenset()
 
 
 def _twin(mention: Mention, code: str, first: int, stop: int) -> Mention:

@@ -97,7 +97,10 @@ def in_force(code_set: CodeSet, code: str, day: date, procedure: bool = False) -
     if code_set.assignable(code, day, procedure):
         return code
     successors = code_set.successors(code, day, procedure)
-    return max(successors, key=lambda successor: (successor[-1] == "9", successor[-1] == "0"), default=code)
+    # Under a named condition 0 is "unspecified" and 9 "other"; under an "Other ..." code, 9 is what remains.
+    retired = code_set.tree(procedure).get(code)
+    endings = "09" if retired and retired.title.startswith("Other") else "90"
+    return max(successors, key=lambda successor: endings.find(successor[-1]), default=code)
 
 
 @lru_cache(MEMO)

@@ -9,12 +9,22 @@ from classifiers import lexicon
 from classifiers.candidates.mentions import CURATED, Candidate, Fit, Mention, Source
 from classifiers.guidelines import Case, explained_symptoms
 from classifiers.ranking.gathering import strength
-from classifiers.ranking.memory import MOST_MENTIONS, UNSEEN, Memory, category_key, context_key, precision, term_keys
+from classifiers.ranking.memory import (
+    MOST_MENTIONS,
+    UNSEEN,
+    Memory,
+    category_key,
+    context_key,
+    precision,
+    term_keys,
+    word_keys,
+    wording_key,
+)
 from classifiers.ranking.wording import HINTS, Hints
 from classifiers.reading import Context, SectionKind
 from classifiers.terminology import CodeSet
 
-FIT = Fit._fields[:-2]
+FIT = Fit._fields[: Fit._fields.index("sources")]
 CONTEXTS = Context._fields[:-1]
 SECTION_NUMBER = {kind: number for number, kind in enumerate(SectionKind)}
 DIAGNOSIS_LISTS = (SectionKind.PRINCIPAL, SectionKind.DIAGNOSES, SectionKind.SECONDARY)
@@ -39,6 +49,7 @@ CODE_NAMES = (
 MEMORY_NAMES = (
     *("assigned", "code_proposed", "code_precision", "category_precision", "context_precision"),
     *("term_proposed", "term_right", "term_precision", "worst_term_precision", "best_mention_precision"),
+    *("words_proposed", "words_precision", "any_code_proposed", "any_code_precision"),
     *("classifier", "classifier_known"),
 )
 RELATIVE_NAMES = ("document_size", "has_diagnosis_list", "listed_diagnoses", "explained")
@@ -77,7 +88,7 @@ def _mention_features(candidate: Candidate, tokens: int, hints: Hints) -> tuple[
             item = min(item, sentence.item)
             opens |= mention.first - sentence.first < 3
     values = (
-        *best.fit[:-2],
+        *best.fit[: len(FIT)],
         max(strength(best), 0),
         log1p(len(counted)),
         log1p(len(sentences)),
@@ -139,6 +150,8 @@ class FeatureMaker:
         terms = [outcomes.get(key, UNSEEN) for key in term_keys(candidate.mentions)] or [UNSEEN]
         rates = [precision(term, expected) for term in terms]
         best = terms[rates.index(max(rates))]
+        worded = [outcomes.get(key, UNSEEN) for key in word_keys(candidate.mentions)] or [UNSEEN]
+        any_code = outcomes.get(wording_key(candidate), UNSEEN)
         return (
             log1p(self.memory.assigned.get(code, 0)),
             log1p(of_code[0]),
@@ -150,6 +163,10 @@ class FeatureMaker:
             max(rates),
             min(rates),
             rates[0],
+            log1p(max(proposed for proposed, _ in worded)),
+            max(precision(outcome, max(rates)) for outcome in worded),
+            log1p(any_code[0]),
+            precision(any_code, 0.3),
             classified.get(code, -1.0),
             code in classified,
         )

@@ -19,12 +19,13 @@ class Memory:
     outcomes: dict[str, tuple[int, int]] = field(default_factory=dict)
     """In how many documents something was proposed, and in how many of them it was right.
 
-    Keys are a code, a category and "-", or a code with a term or a context after a space.
+    The keys are a code, or come from the functions below.
     """
 
     def reliability(self, mention: Mention) -> float:
-        """How often the mention's best term has been right."""
-        return max((precision(self.outcomes.get(key, UNSEEN), 0.2) for key in term_keys([mention])), default=0.0)
+        """How often the mention's words, or failing that its best term, have been right."""
+        best = max((precision(self.outcomes.get(key, UNSEEN), 0.2) for key in term_keys([mention])), default=0.0)
+        return precision(self.outcomes.get(next(iter(word_keys([mention]))), UNSEEN), best)
 
     def as_json(self) -> dict[str, Any]:
         return vars(self)
@@ -59,3 +60,15 @@ def term_keys(mentions: list[Mention]) -> dict[str, None]:
         for mention in mentions[:MOST_MENTIONS]
         for term in mention.fit.terms
     }
+
+
+def word_keys(mentions: list[Mention]) -> dict[str, None]:
+    return {
+        f"{mention.code} ={mention.fit.words}{'<' * mention.fit.covered}": None for mention in mentions[:MOST_MENTIONS]
+    }
+
+
+def wording_key(candidate: Candidate) -> str:
+    """Counts whether the best mention's words lead to any code at all, which carries over to codes never seen."""
+    best = candidate.mentions[0].fit if candidate.mentions else None
+    return f"{candidate.procedure:d}={best.words}{'<' * best.covered}" if best else "="

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from classifiers.candidates.mentions import Candidate
 from classifiers.guidelines import Case, stands_for
 from classifiers.model import Model
 from classifiers.pipeline import Pipeline
-from classifiers.ranking.memory import category_key, context_key, term_keys
+from classifiers.ranking.memory import category_key, context_key, term_keys, word_keys, wording_key
 from classifiers.results import Policy
 from classifiers.terminology import CodeSet
 from classifiers.training.examples import Example
@@ -82,9 +83,18 @@ def count_outcomes(examples: list[Example], model: Model, code_set: CodeSet) -> 
     confirmed: Counter[str] = Counter()
     procedures = any(example.procedures for example in examples)
     for _, candidates, _, right in _judged(examples, model, code_set):
+        wordings = list(map(wording_key, candidates))
+        proposed.update(set(wordings))
+        confirmed.update(set(compress(wordings, right)))
         for candidate, hit in zip(candidates, right, strict=True):
             if procedures or not candidate.procedure:
-                keys = (candidate.code, category_key(candidate), context_key(candidate), *term_keys(candidate.mentions))
+                keys = (
+                    candidate.code,
+                    category_key(candidate),
+                    context_key(candidate),
+                    *term_keys(candidate.mentions),
+                    *word_keys(candidate.mentions),
+                )
                 proposed.update(keys)
                 confirmed.update(keys if hit else ())
     return {key: (count, confirmed[key]) for key, count in proposed.items()}
