@@ -90,3 +90,8 @@ def unit_scale(X: Matrix) -> float:
 def odds_of(probabilities: np.ndarray) -> np.ndarray:
     """Log odds that stay finite."""
     return logit(np.clip(probabilities, 1e-15, 1 - 1e-15))
+
+
+def mostly_zeros(X: Matrix) -> bool:
+    """Whether the features are like words, of which only a few say anything about any one label."""
+    return bool(np.count_nonzero(X.data if sparse.issparse(X) else X) < X.shape[0] * X.shape[1] / 10)

@@ -6,7 +6,7 @@ from sklearn.linear_model import Ridge
 from sklearn.utils import check_random_state
 
 from classifiers.models.base import Matrix, MultilabelModel, unit_scale
-from classifiers.models.stopping import batches, best_epoch, hold_out
+from classifiers.models.stopping import batches, best_epoch, hold_out, misranking
 from classifiers.parts import number, seed
 
 BATCHES = 30
@@ -63,7 +63,7 @@ class BPMLL(MultilabelModel):
         def epoch() -> float:
             for rows in batches(learning, size, random):
                 self._step(layers, squares, X[rows], Y[rows], random)
-            return _misranking(_outputs(layers, X[held]), Y[held])
+            return misranking(_outputs(layers, X[held]), Y[held])
 
         best, self.losses_ = best_epoch(epoch, lambda: [layer.copy() for layer in layers], self.epochs, self.patience)
         self.inner_, self.inner_bias_, self.outer_, self.outer_bias_ = best
@@ -102,10 +102,3 @@ class BPMLL(MultilabelModel):
 
 def _outputs(layers: list[np.ndarray], X: Matrix) -> np.ndarray:
     return np.tanh(X @ layers[0] + layers[1]) @ layers[2] + layers[3]
-
-
-def _misranking(outputs: np.ndarray, truth: np.ndarray) -> float:
-    """Minus the mean precision at each own label. The loss itself is too much at the mercy of one rare label."""
-    hits = np.take_along_axis(truth, np.argsort(-outputs, axis=1), axis=1)
-    precisions = np.cumsum(hits, axis=1) / np.arange(1, hits.shape[1] + 1)
-    return -float(((precisions * hits).sum(axis=1) / np.maximum(hits.sum(axis=1), 1)).mean())

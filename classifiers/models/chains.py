@@ -6,11 +6,11 @@ from sklearn.multioutput import ClassifierChain
 from sklearn.utils import check_random_state
 
 from classifiers.models.base import Matrix, odds_of, unit_scale
-from classifiers.models.linear import LinearModel, fit_quietly, logistic, strongest
-from classifiers.parts import number, seed
+from classifiers.models.linear import Penalised, fit_quietly, logistic, strongest
+from classifiers.parts import number
 
 
-class ClassifierChains(LinearModel):
+class ClassifierChains(Penalised):
     """Each label's logistic regression also reads the labels before it in a random order.
 
     Later links read probabilities, not verdicts, so that one early mistake does not run down the chain.
@@ -21,8 +21,6 @@ class ClassifierChains(LinearModel):
     chains: int = number(1, 1, 100)
     """Several chains, each in its own order, are averaged."""
     C: float = number(10.0, 1e-6, 1e6)
-    kept: int = number(5000, 1, 10**7)
-    random_state: int = seed()
 
     def _fit(self, X: Matrix, Y: np.ndarray) -> None:
         random, scale, width, labels = check_random_state(self.random_state), unit_scale(X), X.shape[1], Y.shape[1]
@@ -30,7 +28,9 @@ class ClassifierChains(LinearModel):
         self.links_ = np.zeros((self.chains, labels, labels), np.float32)
         lines = []
         for order, links in zip(self.orders_, self.links_, strict=True):
-            chain = fit_quietly(ClassifierChain(logistic(self.C, random), order=order), X * scale, Y.astype(np.int8))
+            chain = fit_quietly(
+                ClassifierChain(logistic(self.C, self._l1(X), random), order=order), X * scale, Y.astype(np.int8)
+            )
             for place, link in enumerate(chain.estimators_):
                 lines.append(strongest(link.coef_[0, :width] * scale, link.intercept_[0], self.kept))
                 links[place, :place] = link.coef_[0, width:]

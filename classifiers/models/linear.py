@@ -10,8 +10,8 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import LinearSVC
 
-from classifiers.models.base import Matrix, MultilabelModel, dense, unit_scale
-from classifiers.parts import number, seed
+from classifiers.models.base import Matrix, MultilabelModel, dense, mostly_zeros, unit_scale
+from classifiers.parts import choice, number, seed
 
 Line = tuple[np.ndarray, np.ndarray, float]
 """A linear function: the columns that it reads, their weights and its intercept."""
@@ -44,23 +44,32 @@ def fit_quietly(estimator: Any, *data: Any) -> Any:
         return estimator.fit(*data)
 
 
-def logistic(C: float, random_state: Any) -> LogisticRegression:
+def logistic(C: float, l1: bool, random_state: Any) -> LogisticRegression:
     # liblinear penalises the intercept like any weight, which a rare label cannot afford.
-    return LogisticRegression(C=C, solver="liblinear", tol=0.01, intercept_scaling=3, random_state=random_state)
+    return LogisticRegression(
+        C=C, l1_ratio=int(l1), solver="liblinear", tol=0.01, intercept_scaling=3, random_state=random_state
+    )
 
 
-class OnePerLabel(LinearModel):
+class Penalised(LinearModel):
+    penalty: str = choice("auto", "l1", "l2")
+    """`auto` is L1 for words and L2 for dense features. With L2, a code's telling word drowns among the rest."""
     kept: int = number(5000, 1, 10**7)
     """How many of each label's strongest weights are kept."""
     random_state: int = seed()
 
-    def _estimator(self) -> Any:
+    def _l1(self, X: Matrix) -> bool:
+        return mostly_zeros(X) if self.penalty == "auto" else self.penalty == "l1"
+
+
+class OnePerLabel(Penalised):
+    def _estimator(self, l1: bool) -> Any:
         raise NotImplementedError
 
     def _fit(self, X: Matrix, Y: np.ndarray) -> None:
         scale = unit_scale(X)
-        X = X * scale
-        fitted = (fit_quietly(self._estimator(), X, wanted) for wanted in Y.T)
+        X, l1 = X * scale, self._l1(X)
+        fitted = (fit_quietly(self._estimator(l1), X, wanted) for wanted in Y.T)
         self._keep((strongest(one.coef_[0] * scale, one.intercept_[0], self.kept) for one in fitted), X.shape[1])
 
 
@@ -68,8 +77,9 @@ class LinearSVM(OnePerLabel):
     name = "svm"
     C: float = number(2.0, 1e-6, 1e6)
 
-    def _estimator(self) -> LinearSVC:
-        return LinearSVC(C=self.C, dual=True, tol=0.1, max_iter=50, random_state=self.random_state)
+    def _estimator(self, l1: bool) -> LinearSVC:
+        solver = {"penalty": "l1", "dual": False, "tol": 0.01} if l1 else {"dual": True, "tol": 0.1}
+        return LinearSVC(C=self.C, **solver, max_iter=50, random_state=self.random_state)
 
 
 class Logistic(OnePerLabel):
@@ -77,5 +87,5 @@ class Logistic(OnePerLabel):
     log_odds = True
     C: float = number(30.0, 1e-6, 1e6)
 
-    def _estimator(self) -> LogisticRegression:
-        return logistic(self.C, self.random_state)
+    def _estimator(self, l1: bool) -> LogisticRegression:
+        return logistic(self.C, l1, self.random_state)

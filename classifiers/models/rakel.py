@@ -7,7 +7,7 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 from sklearn.utils import check_random_state
 
-from classifiers.models.base import Matrix, odds_of, unit_scale
+from classifiers.models.base import Matrix, mostly_zeros, odds_of, unit_scale
 from classifiers.models.linear import Line, LinearModel, fit_quietly
 from classifiers.models.narrowing import Columns, sample_rows
 from classifiers.parts import number, seed
@@ -23,24 +23,26 @@ class RAkEL(LinearModel):
     rounds: int = number(3, 1, 100)
     """How many labelsets each label is in. Each round parts all the labels at random."""
     C: float = number(10.0, 1e-6, 1e6)
-    columns: int = number(2000, 1, 10**7)
+    columns: int = number(30, 1, 10**7)
+    """Of words and the like, how many of the most telling a labelset's classifier reads."""
     rows: int = number(3000, 1, 10**7)
     """The most documents with one of a set's labels, and with none, that its classifier learns from."""
     random_state: int = seed()
 
     def _fit(self, X: Matrix, Y: np.ndarray) -> None:
-        random, scale, ranking = check_random_state(self.random_state), unit_scale(X), Columns(X)
+        random, ranking = check_random_state(self.random_state), Columns(X)
         lines: list[Line] = []
         holders: list[np.ndarray] = []
-        starts = []
+        starts, words = [], mostly_zeros(X)
         for labels in self._labelsets(Y.shape[1], random):
             each = [ranking.telling(Y[:, label], ceil(self.columns / len(labels))) for label in labels]
-            columns = np.arange(X.shape[1]) if X.shape[1] <= self.columns else np.unique(np.concatenate(each))
+            columns = np.unique(np.concatenate(each)) if words else np.arange(X.shape[1])
             rows, weights = sample_rows(Y[:, labels].max(axis=1), self.rows, random)
             combinations, classes = np.unique(Y[np.ix_(rows, labels)], axis=0, return_inverse=True)
             starts.append(len(lines))
             holders += [labels[combination] for combination in combinations]
-            slopes, intercepts = self._powerset(X[rows][:, columns] * scale, classes.ravel(), weights)
+            scale = unit_scale(part := X[rows][:, columns])
+            slopes, intercepts = self._powerset(part * scale, classes.ravel(), weights)
             lines += [(columns, slope * scale, intercept) for slope, intercept in zip(slopes, intercepts, strict=True)]
         self._keep(lines, X.shape[1])
         self.starts_ = np.array(starts)

@@ -32,3 +32,10 @@ def best_epoch(epoch: Callable[[], float], snapshot: Callable[[], T], most: int,
         if losses[-1] < min(losses[:-1], default=np.inf):
             best = snapshot()
     return best, np.array(losses)
+
+
+def misranking(outputs: np.ndarray, truth: np.ndarray) -> float:
+    """Minus the mean precision at each own label. Training losses turn upward long before the ranking does."""
+    hits = np.take_along_axis(truth, np.argsort(-outputs, axis=1), axis=1)
+    precisions = np.cumsum(hits, axis=1) / np.arange(1, hits.shape[1] + 1)
+    return -float(((precisions * hits).sum(axis=1) / np.maximum(hits.sum(axis=1), 1)).mean())

@@ -11,7 +11,7 @@ from classifiers.ranking.classifier import DocumentClassifier, LinearClassifier
 from classifiers.training.examples import Example
 
 LEAST_DOCUMENTS = 4
-DEFAULT_METHOD = "glosses+svm:kept=400"
+DEFAULT_METHOD = "glosses+svm:penalty=l2,kept=400"
 
 
 def fit_classifier(examples: list[Example], method: Method) -> DocumentClassifier | None:

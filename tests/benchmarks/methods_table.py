@@ -12,7 +12,7 @@ from classifiers.lab.plan import Plan
 
 PHRASES = ("", ":context=no", ":form=sorted", ":form=words", ":form=words,morphemes=together", ":morphemes=separate")
 METHODS = [
-    *(f"tfidf+{model}" for model in ("svm", "logistic", "bayes", "forest", "tree")),
+    *(f"tfidf+{model}" for model in ("svm", "svm:penalty=l2", "logistic", "bayes", "forest", "tree")),
     *(f"{features}+svm" for features in ("binary", "counts", "tfidf:ngrams=2", "lda", "vectors", "glosses")),
     *(
         f"{features}+{model}"

@@ -8,7 +8,18 @@ from hypothesis.extra.numpy import arrays
 from sklearn.naive_bayes import BernoulliNB, MultinomialNB
 from sklearn.tree import DecisionTreeClassifier
 
-from classifiers.models import BPMLL, ClassifierChains, DecisionTree, LexicalPatterns, Mix, MLkNN, NaiveBayes, RAkEL
+from classifiers.models import (
+    BPMLL,
+    ClassifierChains,
+    DecisionTree,
+    LexicalPatterns,
+    LinearSVM,
+    Logistic,
+    Mix,
+    MLkNN,
+    NaiveBayes,
+    RAkEL,
+)
 from classifiers.models.bpmll import best_cuts, pairwise_loss
 from classifiers.models.narrowing import sample_rows
 from classifiers.models.stopping import best_epoch
@@ -117,3 +128,9 @@ def test_the_four_mixes(join, cut, expected):
 def test_a_symbolic_method_learns_its_threshold_and_assigns_unseen_codes():
     model = LexicalPatterns().fit([[0, 0, 0.8, 0], [0, 0, 0.4, 0]], [[1, 0], [0, 0]])
     assert model.predict([[0, 0, 0.5, 0.7]]).tolist() == [[0, 1]]
+
+
+@pytest.mark.parametrize("kind", [LinearSVM, Logistic, ClassifierChains, RAkEL])
+def test_one_telling_word_is_found_among_many(kind):
+    words = np.random.default_rng(0).random((600, 1500)) < 0.04
+    assert kind().fit(words[:300], words[:300, :2]).predict(words[300:])[words[300:, :2]].mean() > 0.8
