@@ -1,6 +1,6 @@
 """Matches that have all their words and still do not say what the text says."""
 
-from classifiers.candidates.units import SIDES, Units
+from classifiers.candidates.units import AND, SIDES, Units
 
 DENIALS = frozenset({"without", "no", "not"})
 
@@ -12,6 +12,8 @@ def misreads(stems: frozenset[str], first: int, last: int, used: int, units: Uni
         meaning = gloss.meaning
         if not used >> offset & 1:
             skipped.update(meaning)
+            if offset > 1 and used >> (offset - 1) & 1 and _opens_other_site(first + offset - 1, units):
+                return True
         elif len(meaning) > 1:
             pieces += 0 < len(stems.intersection(meaning)) < len(set(meaning) - SIDES)
     # "AKI, UTI" is no kidney infection, though "acute CHF" is acute heart failure.
@@ -19,3 +21,8 @@ def misreads(stems: frozenset[str], first: int, last: int, used: int, units: Uni
         return True
     # "COPD without exacerbation"; and "right knee and left hip" has no right hip.
     return not skipped.isdisjoint(DENIALS) or not (skipped.isdisjoint(SIDES) or stems.isdisjoint(SIDES))
+
+
+def _opens_other_site(unit: int, units: Units) -> bool:
+    """In "knee and left hip", the side belongs to the word after it."""
+    return units.joins[unit] >= AND and not SIDES.isdisjoint(units.glosses[unit].meaning)

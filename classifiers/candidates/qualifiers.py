@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from classifiers.candidates.mentions import Mention
+from classifiers.candidates.misreadings import DENIALS
 from classifiers.candidates.places import Place
 from classifiers.candidates.units import AND, COMMA, SIDES, Units
 
@@ -45,6 +46,8 @@ class Qualifiers:
         for unit in range(edge + step, max(-1, min(len(pauses), edge + step * (REACH + 1))), step):
             pause = pauses[unit] - pauses[edge]
             if not 0 <= pause <= 2 or sentences[unit] != sentences[edge]:
+                break
+            if not DENIALS.isdisjoint(self.units.glosses[unit].meaning):
                 break
             owner = self.owners[unit]
             if owner and not place.procedure and (owner.first > place.last or owner.last < place.first):
