@@ -73,14 +73,14 @@ class Case:
         return kind in BACKGROUND or (context.historical and not just_done)
 
     @cached_property
-    def aftercare(self) -> Span | None:
-        """Where the text says that the stay is for recovery, after the acute treatment took place elsewhere."""
-        for span in self.cues["recovery_stay"]:
+    def aftercare(self) -> bool:
+        """Whether the stay is for recovery, after the acute treatment took place elsewhere."""
+        early = max(OPENING, len(self.document.lower) // 4)
+        for span in filter(self.cues.holds, self.cues["recovery_stay"]):
             kind = self.cues.sentence(span[0]).section.kind
-            is_early = span[0] < max(OPENING, len(self.document.lower) // 4)
-            if self.cues.holds(span) and (kind in _REASON or (is_early and kind not in _OUTLOOK)):
-                return span
-        return None
+            if kind in _REASON or (span[0] < early and kind not in _OUTLOOK):
+                return True
+        return any(self.cues.is_one("recovery_stay", section.heading) for section in self.document.sections)
 
     @cached_property
     def birth_words(self) -> Span | None:
@@ -127,12 +127,16 @@ class Case:
 
     @cached_property
     def _pregnancy_signs(self) -> list[Span]:
-        """In order; the patient's own birth doesn't count."""
+        """In order; the patient's own birth doesn't count, nor a uterus the size of a pregnancy."""
         weeks = self.facts.gestation_weeks
         signs = self.current("pregnancy") + self.current("mother")
         if weeks and self.cues.holds((weeks.first, weeks.stop)) and not self._is_past((weeks.first, weeks.stop)):
             signs.append((weeks.first, weeks.stop))
-        return sorted(span for span in signs if not self.cues.between("born", span[0] - 6, span[0]))
+        return sorted(
+            span
+            for span in signs
+            if not (self.cues.between("born", span[0] - 6, span[0]) or self.cues.between("size", span[0] - 7, span[0]))
+        )
 
     @cached_property
     def postpartum(self) -> bool:

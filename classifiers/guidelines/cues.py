@@ -67,7 +67,8 @@ class Cues:
 
     def near(self, name: str, place: Place, before: int = REACH, after: int = REACH) -> list[Span]:
         """The cues that start in the place or so many tokens around it, within its sentence."""
-        if name not in self._spans:
+        spans = self._spans.get(name)
+        if not spans or spans[-1][0] < place.first - before or spans[0][0] >= place.stop + after:
             return []
         sentence = self.sentence(place.first)
         return self.between(name, max(sentence.first, place.first - before), min(sentence.stop, place.stop + after))

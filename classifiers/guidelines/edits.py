@@ -17,7 +17,7 @@ BUNDLED_DAYS = timedelta(days=3)
 """Outpatient procedures this soon before admission are billed with the stay."""
 _CONDITIONAL = re.compile(r"\b(?:if|any|where|when|such as|applicable|associated)\b|:$", re.IGNORECASE)
 _MANIFESTATION = re.compile(r"\bin (?:\w+ )*(?:diseases?|conditions?|disorders?) classified elsewhere")
-_INSTRUCTIONS = {"code_first": "code first", "use_additional": "use an additional code"}
+_INSTRUCTIONS = {"code_first": "Code first", "use_additional": "Use additional"}
 
 
 class Force(StrEnum):
@@ -160,20 +160,24 @@ def _instruction(claim: Claim, code: str, kind: str, notes: list[Note], offered:
     def prompt(message: str, fixes: list[Fix]) -> Edit:
         return Edit(kind, Force.PROMPT, (code,), message, fixes[:MAX_FIXES])
 
+    first, is_examples = notes[0], "such as" in notes[0].text
     if present := named(claim.diagnoses):
-        if kind != "code_first" or claim.diagnoses.index(present[0]) < claim.diagnoses.index(code):
+        is_late = kind == "code_first" and claim.diagnoses.index(present[0]) > claim.diagnoses.index(code)
+        if not is_late or (is_examples and code != claim.principal):
             return None
         fix = Fix("principal" if code == claim.principal else "before", present[0])
-        return prompt(f"{code} says to code first {present[0]}, which comes after it.", [fix])
+        return prompt(f"{code}: code first {present[0]}, which now comes after it.", [fix])
     if supported := named(offered):
         text = next(note.text for note in notes if note.covers(supported[0]))
-        return prompt(f"{code} says to {_INSTRUCTIONS[kind]}: {text}", [Fix("add", other) for other in supported[:2]])
-    text = notes[0].text
-    always = code.startswith(notes[0].on) and len(notes) == 1 and not _CONDITIONAL.search(text)
+        return prompt(f"{code}: {_INSTRUCTIONS[kind]} {text}", [Fix("add", other) for other in supported[:2]])
+    always = code.startswith(first.on) and len(notes) == 1 and not _CONDITIONAL.search(first.text)
     if kind == "code_first":  # Most name one cause among many, such as pregnancy, without an "if".
-        always = (always and "underlying" in text) or _is_manifestation(code, claim.code_set)
-    if always:
-        starts = [span.first for note in notes for span in note.ranges]
-        text = " ".join(note.text for note in notes[:2])
-        return prompt(f"{code} says to {_INSTRUCTIONS[kind]}: {text}", [Fix("search", starts[0][:3] if starts else "")])
-    return None
+        # Where the note only gives examples, any other code on the claim may be the cause.
+        may_be_met = is_examples and len(claim.diagnoses) > 1
+        always = (always and "underlying" in first.text) or (_is_manifestation(code, claim.code_set) and not may_be_met)
+    if not always:
+        return None
+    return prompt(
+        f"{code}: {_INSTRUCTIONS[kind]} {first.text}",
+        [Fix("search", first.ranges[0].first[:3] if first.ranges else "")],
+    )

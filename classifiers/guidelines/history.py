@@ -12,6 +12,7 @@ from classifiers.results import Policy
 
 ORDER_SENTENCES = 3
 FORMER_SMOKER = "Z87.891"
+_THIS_STAY = frozenset({SectionKind.COURSE, SectionKind.PROCEDURES})
 _OVER = "It is in the past, and no longer present."
 
 
@@ -43,6 +44,8 @@ class History:
             return self._habit(mention, code)
         if "cancer" in groups:
             return self._cancer(mention, code, groups)
+        if "curable" in groups and self._was_mended(mention):
+            return Ruling("It was treated by an earlier operation.", past_code(code))
         if not mention.context.historical or "old_by_nature" in groups:
             return None
         course, past = course_of(code), past_code(code)
@@ -57,6 +60,11 @@ class History:
         if course is not Course.STATUS and self._is_long_past(mention) and (past or course is Course.SYMPTOM):
             return Ruling(_OVER, past)
         return Ruling(_OVER, past) if past and course is Course.SYMPTOM and self._is_filed(mention) else None
+
+    def _was_mended(self, mention: Mention) -> bool:
+        """As in "he had a hernia fixed", outside the account of this stay."""
+        is_mended = bool(self.cues.between("mended", mention.stop, mention.stop + 1))
+        return is_mended and not is_final(mention) and mention.sentence.section.kind not in _THIS_STAY
 
     def _is_long_past(self, mention: Mention) -> bool:
         """An operation or event that the patient is "status post" may have been yesterday."""

@@ -25,7 +25,9 @@ UNDERWEIGHT = 18.5
 _HIGH_BMI = (45, 50, 60, 70)
 _CUE_REACH = 6
 _ADMISSION = SectionKind.ADMISSION
-_ALWAYS_EXAMINED = frozenset({"measured", "habit", "cancer", "operation_status", "obstetric", "perinatal"})
+_ALWAYS_EXAMINED = frozenset(
+    {"measured", "serology", "curable", "habit", "cancer", "operation_status", "obstetric", "perinatal"}
+)
 """The groups whose mentions have rules even when the text plainly affirms them."""
 
 

@@ -10,6 +10,7 @@ from classifiers.reading import SectionKind
 from classifiers.results import Policy
 
 LAST_WORD_REACH = 200
+TEST_LIST_REACH = 16
 _WORKUP = frozenset({SectionKind.ADMISSION, SectionKind.COMPLAINT, SectionKind.PRESENT_ILLNESS, SectionKind.RESULTS})
 _CONCLUDING = FINAL | {SectionKind.COURSE, SectionKind.OTHER, SectionKind.RESULTS, SectionKind.PATHOLOGY}
 
@@ -25,8 +26,8 @@ class Presence:
         if context.hypothetical:
             return Ruling(f"It is only a possibility to watch for or prevent{_quoted(mention)}.")
         if context.family and "family_history" not in groups:
-            is_kin = not (self.case.newborn or self.case.cues.near("no_kin", mention, 6, 0))
-            row = first_row("family_history", code) if is_kin else None
+            table = "maternal" if self.case.newborn else "family_history"
+            row = None if self.case.cues.near("no_kin", mention, 6, 0) else first_row(table, code)
             return Ruling("It is a relative's condition, not the patient's.", row[1] if row else "")
         if context.allergy and "allergy_status" not in groups:
             return Ruling("It is listed as an allergic reaction, not as a condition of this stay.")
@@ -38,6 +39,8 @@ class Presence:
             return Ruling("It is an admitting diagnosis that the course and the final diagnoses don't uphold (II.H).")
         if mention.stop in self.test_names and "status" not in groups:
             return Ruling("The words name a test or a service, not a diagnosis.")
+        if "serology" in groups and self._is_tested_negative(mention):
+            return Ruling("It is one of a list of tests that were negative.")
         if self.case.cues.near("unrelated", mention, 0, 0) and mention.fit.gaps:
             return Ruling("The provider says that the two conditions are unrelated.")
         return None
@@ -51,9 +54,19 @@ class Presence:
         if concluded and mention.sentence.section.kind in _WORKUP and mention.code[:3] not in self._concluded:
             return Ruling("It was only suspected during the workup, and not at discharge (II.H).")
         is_weighed = self.case.policy is Policy.INPATIENT and self.case.cues.is_one("differential", mention.context.cue)
+        if is_weighed and self.case.newborn and not groups.isdisjoint(("sepsis", "perinatal")):
+            return Ruling("A condition to rule out in a newborn is coded only once it is diagnosed (I.C.16.b).")
         if is_weighed and not is_final(mention) and (concluded or not self._is_last_word(mention)):
             return Ruling("It was only one of the possibilities weighed during the stay (II.H).")
         return None
+
+    def _is_tested_negative(self, mention: Mention) -> bool:
+        """As in "HIV, RPR and hepatitis B surface antigen all negative"."""
+        cues = self.case.cues
+        if is_final(mention) or mention.context.historical:
+            return False
+        after = [first for first, _ in cues.near("negative", mention, 0, TEST_LIST_REACH)]
+        return bool(after) and not cues.between("positive", mention.first - 2, after[0])
 
     def _was_dropped(self, code: str) -> bool:
         """Only for acute diseases that are often a first guess, and only if the final list stands on its own."""

@@ -5,7 +5,7 @@ from classifiers.guidelines.history import course_of
 from classifiers.guidelines.marks import is_final
 from classifiers.guidelines.patterns import bits, column, groups_of, rules
 from classifiers.guidelines.sheet import Sheet, is_listed, is_plain, support
-from classifiers.lexicon import Course
+from classifiers.lexicon import Course, admission_rank
 from classifiers.reading import SectionKind
 from classifiers.results import Policy
 from classifiers.terminology import medicare
@@ -42,7 +42,8 @@ def ensure_a_diagnosis(sheet: Sheet) -> None:
 
 def choose_principal(sheet: Sheet) -> str | None:
     ranked = sorted(
-        sheet.chosen.values(), key=lambda each: (_arose_later(each, sheet), -_claim(each, sheet), -each.score)
+        sheet.chosen.values(),
+        key=lambda each: (_arose_later(each, sheet), _is_background(each, sheet), -_claim(each, sheet), -each.score),
     )
     eligible = [each for each in ranked if may_come_first(each.code, sheet)]
     if not eligible:
@@ -56,6 +57,12 @@ def choose_principal(sheet: Sheet) -> str | None:
     if reason:
         sheet.choose(principal, reason)
     return principal.code
+
+
+def _is_background(candidate: Candidate, sheet: Sheet) -> bool:
+    """Hyperlipidemia or gout is not what a stay was for, unless the provider puts it first."""
+    is_rarely = admission_rank(sheet.case.standard(candidate.code)) == 0 and not candidate.code.startswith("Z")
+    return is_rarely and not any(is_final(each) and each.sentence.item == 0 for each in support(candidate))
 
 
 def _claim(candidate: Candidate, sheet: Sheet) -> float:

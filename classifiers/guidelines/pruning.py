@@ -15,19 +15,6 @@ CLEARLY_LIKELIER = 0.25
 MOST_GAPS = 3
 
 
-def drop_unlisted(sheet: Sheet) -> None:
-    """These stay on offer. Once the ranker has learned from a hospital's coders, it alone decides."""
-    if sheet.case.trained:
-        return
-    for code, candidate in list(sheet.chosen.items()):
-        groups = groups_of(code)
-        if groups.isdisjoint(("minor_history", "vague")) or not candidate.mentions or is_listed(candidate):
-            continue
-        if "minor_history" in groups or any(map(is_listed, sheet.chosen.values())):
-            sheet.drop(candidate, "")
-            candidate.reasons.append("It is mentioned only in passing, not among the final diagnoses (III).")
-
-
 def drop_unspecified(sheet: Sheet) -> None:
     tree = sheet.case.code_set.diagnoses
     by_category: dict[str, list[Candidate]] = {}

@@ -9,6 +9,7 @@ from classifiers.guidelines.case import Case
 from classifiers.guidelines.combinations import combinations, combine
 from classifiers.guidelines.companions import add_companions, drop_lone_dependents, drop_unfounded
 from classifiers.guidelines.completion import generalises
+from classifiers.guidelines.passing import drop_second_readings, drop_unlisted
 from classifiers.guidelines.patterns import MEMO, bits, column, rules
 from classifiers.guidelines.principal import choose_principal, ensure_a_diagnosis
 from classifiers.guidelines.procedures import settle_procedures
@@ -16,7 +17,6 @@ from classifiers.guidelines.pruning import (
     apply_excludes1,
     drop_doubled_history,
     drop_overridden,
-    drop_unlisted,
     drop_unspecified,
     keep_one_of_each_family,
 )
@@ -38,6 +38,7 @@ def _combine_and_complete(sheet: Sheet) -> None:
 _ICD10_STEPS = (
     add_required,
     drop_unfounded,
+    drop_second_readings,
     drop_unlisted,
     ensure_a_diagnosis,
     add_documented_detail,

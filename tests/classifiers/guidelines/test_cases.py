@@ -36,10 +36,9 @@ def cases():
             yield pytest.param(case["text"], "inpatient", case["must"], case["must_not"], id=case["id"])
     for path in sorted(CASES.glob("*.txt")):
         policy = "outpatient" if path.stem == "outpatient" else "inpatient"
-        marks = [pytest.mark.xfail(reason="a known fault")] if path.stem == "known_faults" else []
         for number, (text, must, must_not) in enumerate(rows(path), 1):
             values = spelled_out(text), policy, listed(must), listed(must_not)
-            yield pytest.param(*values, id=f"{path.stem}-{number}", marks=marks)
+            yield pytest.param(*values, id=f"{path.stem}-{number}")
 
 
 @pytest.mark.parametrize(("text", "policy", "must", "must_not"), list(cases()))

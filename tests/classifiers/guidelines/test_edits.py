@@ -42,7 +42,8 @@ def edits(codes, offered=(), day=MAY, policy=Policy.INPATIENT, code_set="icd10cm
         ("I11.0", {}, [("prompt", "use_additional", "search I50")]),
         ("I50.9 I11.0", {}, [("prompt", "code_first", "principal I11.0")]),
         ("M10.9 I50.9 I11.0", {}, [("prompt", "code_first", "before I11.0")]),
-        ("I11.0 I50.9", {}, []),
+        ("I11.0 I50.9 J91.8", {}, []),
+        ("M10.9 T46.0X5A D64.9", {}, []),
         ("274.9 401", {"code_set": "icd9cm"}, [("blocking", "incomplete", "refine 401")]),
     ],
 )

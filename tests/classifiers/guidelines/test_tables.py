@@ -28,11 +28,13 @@ SET_COLUMNS = {
     "pregnancy": [0],
     "newborn": [0],
     "guesses": [0],
+    "maternal": [0],
     "recovery": [0],
     "aftercare": [0],
     "sevenths": [0],
 }
 CODE_COLUMNS = {
+    "maternal": 1,
     "recovery": 1,
     "aftercare": 1,
     "companions": 2,

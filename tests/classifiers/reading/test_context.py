@@ -67,6 +67,11 @@ ENGLISH = {
         She was evaluated for her [anemia].
     """,
     "negated": """
+        He did not develop [renal failure].
+        She does not [use tobacco].
+        There was nothing to suggest [cord compression].
+        [Hepatitis B] and HIV negative.
+        At no time was he in [heart failure].
         She denies [cough].
         Workup showed no cirrhosis, pancreatitis, or [cholecystitis].
         No fever, chills, [nausea].
@@ -111,6 +116,7 @@ ENGLISH = {
         No further [bleeding].
     """,
     "uncertain": """
+        [Appendicitis] and torsion were considered.
         Rule out [sepsis].
         R/O [MI].
         Evaluate for [reflux].
@@ -130,6 +136,7 @@ ENGLISH = {
         We were not sure if he had a [seizure].
     """,
     "historical": """
+        Her other problems are [gout] and asthma.
         History of [stroke].
         PMH of gout, asthma and [diabetes].
         H/o [DVT].
@@ -139,6 +146,8 @@ ENGLISH = {
         Admitted 3/4/2024, after a [stroke] in 2024.
     """,
     "historical remote": """
+        He had a [kidney stone] in college.
+        She had [tuberculosis] at age 20.
         [Stroke] in 2004.
         In 2004, he had a [stroke].
         [Melanoma] excised about 10 years ago.
@@ -149,6 +158,8 @@ ENGLISH = {
         Former [smoker].
     """,
     "hypothetical": """
+        She will call if any [fever].
+        He felt as if he would [faint].
         Return if she develops fever or [chills].
         Call the office for any [bleeding].
         Return precautions were given for [chest pain].

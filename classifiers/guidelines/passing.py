@@ -1,0 +1,34 @@
+"""Codes that rest on too little: a word in passing, or a second reading of another code's words."""
+
+from classifiers.guidelines.patterns import groups_of
+from classifiers.guidelines.sheet import Sheet, is_listed, is_plain, support
+
+
+def drop_unlisted(sheet: Sheet) -> None:
+    """These stay on offer. Once the ranker has learned from a hospital's coders, it alone decides."""
+    if sheet.case.trained:
+        return
+    for code, candidate in list(sheet.chosen.items()):
+        groups = groups_of(code)
+        if (
+            groups.isdisjoint(("minor_history", "vague", "often_vague"))
+            or not candidate.mentions
+            or is_listed(candidate)
+        ):
+            continue
+        if "often_vague" not in groups or any(map(is_listed, sheet.chosen.values())):
+            sheet.drop(candidate, "")
+            candidate.reasons.append("It is mentioned only in passing, not among the final diagnoses (III).")
+
+
+def drop_second_readings(sheet: Sheet) -> None:
+    """One wording has one code, so that no rule builds on a second reading of the same words."""
+    if sheet.case.trained:
+        return
+    doubtful = [each for each in sheet.chosen.values() if each.mentions and all(m.fit.outranked for m in support(each))]
+    for candidate in doubtful:
+        places = {(mention.first, mention.stop) for mention in support(candidate)}
+        for rival in sheet.chosen.values():
+            if is_plain(rival) and places <= {(mention.first, mention.stop) for mention in support(rival)}:
+                sheet.drop(candidate, "The same words have another usual code.", rival)
+                break
