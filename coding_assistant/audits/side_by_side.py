@@ -18,6 +18,12 @@ class Line(NamedTuple):
     def codes(self) -> str:
         return " ".join(code.code for code in self.pair if code)
 
+    @property
+    def evidence(self) -> list[list[int]]:
+        """What either person marked or, failing that, what the engine found."""
+        marked = [span for code in self.pair if code for span in code.evidence]
+        return marked or (self.suggestion.evidence if self.suggestion else [])
+
 
 class SideBySide:
     def __init__(self, comparison: Comparison, with_engine: bool = False) -> None:
@@ -39,9 +45,6 @@ class SideBySide:
 
     @property
     def text(self) -> SafeString:
-        coded = [code for line in self.lines for code in line.pair if code]
-        spans = [(code.code, code.evidence) for code in coded] + [
-            (each.code, each.evidence) for each in self.engine_only
-        ]
-        marks = [(start, end, code) for code, evidence in spans for start, end in evidence]
+        marks = [(start, end, line.codes) for line in self.lines for start, end in line.evidence]
+        marks += [(start, end, found.code) for found in self.engine_only for start, end in found.evidence]
         return marked_up(self.given.chart.text, marks)

@@ -54,6 +54,8 @@ def publish(
     )
     sheet = charts.open_sheet(owner=user, chart=copy, kind=Sheet.Kind.PRACTICE, blind=True, start_from=codes)
     sheet.entries.update(performed_on=None)
+    for found in chart.run.suggestions.filter(code__in=sheet.entries.values("code")) if chart.run else []:
+        sheet.entries.filter(code=found.code, evidence=[]).update(evidence=found.evidence)
     save(sheet, overrides={})  # The reasons are free text that nobody has masked.
     try:
         answer = charts.finalise(user=user, sheet=sheet, override_reason="As on the source chart.")

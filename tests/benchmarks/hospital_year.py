@@ -86,7 +86,15 @@ class Year:
         )
         trial = Trial.objects.create(percent=100 * WITHHELD, seed="year", started_by=self.supervisor)
         Trial.objects.filter(pk=trial.pk).update(started_at=self.now - timedelta(DAYS + 1), ended_at=self.now)
-        own = [getattr(charts, name) for name in ["Chart", "Document", "Run", "Suggestion", "Sheet", "Decision", "Entry"]]
+        own = [
+            charts.Chart,
+            charts.Document,
+            charts.Run,
+            charts.Suggestion,
+            charts.Sheet,
+            charts.Decision,
+            charts.Entry,
+        ]
         models = [*own, charts.Finalisation, charts.FinalCode, Audit, Finding, Tally, AccessRecord]
         self.tables = {model.__name__: Rows(model) for model in models}
 

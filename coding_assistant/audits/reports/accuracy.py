@@ -109,7 +109,7 @@ def accuracy(scope: Scope) -> Report:
         ],
         [
             Plot("Accuracy by coder", [name for name, _ in coders], by_coder, bars=True, percent=True, goal=STANDARD),
-            Plot("By month coded", [f"{month:%b %Y}" for month in months], by_month, percent=True, x_name="Month"),
+            Plot("By month coded", [f"{month:%b %Y}" for month in months], by_month, percent=True, goal=STANDARD),
         ],
     )
 

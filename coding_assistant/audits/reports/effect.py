@@ -32,7 +32,7 @@ ACCURACY_COLUMNS = {"Charts": TEXT, "Audited": COUNT} | dict.fromkeys(
 )
 EXPLANATION = (
     "Chance alone decides which of a trial's charts get suggestions, so a difference between the two sides is their "
-    "effect. Accuracy comes from random audits only. While an interval includes zero, no difference has been shown."
+    "effect. Accuracy comes from random audits only."
 )
 
 
@@ -54,6 +54,12 @@ def _side(charts: QuerySet[Chart]) -> Side:
     audited = Figures(tallies_of(Audit.objects.filter(selection=Selection.RANDOM, chart__in=charts)))
     counts = [sums["allotted"], sums["final"], sums["timed"]]
     return Side(counts, mean(sums["timed"], float(sums["total"]), float(sums["squares"])), audited)
+
+
+def _headline(name: str, gain: Estimate, style: str) -> Headline:
+    includes_zero = gain.low is not None and gain.high is not None and gain.low <= 0 <= gain.high
+    caution = ": no difference has been shown" if includes_zero else ""
+    return Headline(name, shown(gain.value, style), interval(gain, style) + caution)
 
 
 def effect(scope: Scope) -> Report:
@@ -79,8 +85,8 @@ def effect(scope: Scope) -> Report:
         EXPLANATION,
         [Table("Time a chart", TIME_COLUMNS, times), Table("Audited accuracy", ACCURACY_COLUMNS, accuracies)],
         [
-            Headline("Minutes saved a chart", shown(saved.value, DECIMAL), interval(saved, DECIMAL)),
-            Headline("Accuracy gained", shown(gained.value, "{:+.1%}"), interval(gained, "{:+.1%}")),
+            _headline("Minutes saved a chart", saved, DECIMAL),
+            _headline("Accuracy gained", gained, "{:+.1%}"),
         ],
         [
             Plot("Active minutes a chart", ["With", "Without"], minutes_plot, bars=True, x_name="Suggestions"),

@@ -8,7 +8,7 @@ from coding_assistant.audits.reports.parts import CODE, COUNT, DECIMAL, TEXT, He
 from coding_assistant.plots import Plot
 
 MOST_ERRORS = 50
-PLOTTED = 8
+PLOTTED = 7
 KIND_COLUMNS = {"Kind": TEXT, "Upheld": COUNT, "In 100 charts": DECIMAL, "Rebutted": COUNT, "Overturned": COUNT}
 ERROR_COLUMNS = {"Code": CODE, "Kind": TEXT, "Times": COUNT, "Coders": COUNT, "For example": "wraps"}
 
@@ -34,6 +34,7 @@ def errors(scope: Scope) -> Report:
         Row([code, labels[kind], *rest], scope.audits_link(kind=kind, code=code)) for code, kind, *rest in commonest
     ]
     upheld, rebutted, overturned = (sum(row[at] for row in kinds) for at in (1, 2, 3))
+    short = labels | {Finding.Kind.PRINCIPAL.value: "Principal", Finding.Kind.POA.value: "POA"}
     top = commonest[:PLOTTED]
     return Report(
         "Findings of closed audits. An overturned finding is no error.",
@@ -44,7 +45,7 @@ def errors(scope: Scope) -> Report:
             Headline("Overturned", shown(overturned, COUNT)),
         ],
         [
-            Plot("Errors by kind", [row[0] for row in kinds], {"Errors": [row[1] for row in kinds]}, bars=True),
+            Plot("Errors by kind", [short[row[0]] for row in kinds], {"Errors": [row[1] for row in kinds]}, bars=True),
             Plot("Errors by code", [row[0] for row in top], {"Errors": [row[2] for row in top]}, bars=True),
         ],
         "No closed audit of such charts has a finding.",

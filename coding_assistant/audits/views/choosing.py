@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Count, Prefetch, QuerySet
+from django.db.models import Count, F, Prefetch, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
@@ -44,7 +44,9 @@ def audit_list(request: SignedInRequest) -> HttpResponse:
     tabs = [(value, label, counts.get(value, 0)) for value, label in Audit.Status.choices]
     context = {
         "form": form,
-        "page": Paginator(listed.order_by("-id"), PAGE_SIZE).get_page(request.GET.get("page")),
+        "page": Paginator(listed.order_by(F("closed_at").desc(nulls_first=True), "id"), PAGE_SIZE).get_page(
+            request.GET.get("page")
+        ),
         "status": status,
         "tabs": [("", "All", sum(counts.values())), *tabs],
         "sample": request.user.supervises and Sample.objects.filter(pk=form.cleaned_data.get("sample")).first(),

@@ -47,7 +47,7 @@ def test_what_is_overturned_goes_back_to_the_coders_version(audit, supervisor, o
 
 
 def test_rulings_that_contradict_each_other_close_nothing(audit, supervisor):
-    with pytest.raises(InputError, match="do not leave a valid set.*no principal"):
+    with pytest.raises(InputError, match=r"do not leave a valid set.*no principal"):
         close(supervisor, audit, ["missed::N17.9"])
     assert (Audit.objects.get().status, audit.findings.exclude(upheld=None).count()) == ("answered", 0)
 

@@ -1,0 +1,51 @@
+import os
+import re
+
+import pytest
+from django.contrib.auth.hashers import check_password
+
+from coding_assistant.accounts.models import Role, User
+from coding_assistant.audits.models import Audit
+from coding_assistant.audits.reports import REPORTS
+from coding_assistant.charts.models import Chart
+from coding_assistant.demo import place, story
+from coding_assistant.jobs.models import Job
+from coding_assistant.practice.models import Attempt
+
+
+def test_the_demo_never_touches_the_real_installation(monkeypatch, tmp_path):
+    monkeypatch.setenv("CODING_ASSISTANT_HOME", str(tmp_path))
+    for name in place.OF_THE_INSTALLATION:
+        monkeypatch.setenv(name, "the real one")
+    place.enter(), place.enter()
+    assert os.environ["CODING_ASSISTANT_HOME"] == str(tmp_path / "demo")
+    assert not os.environ.keys() & set(place.OF_THE_INSTALLATION)
+
+
+def test_a_real_installation_that_happens_to_be_called_demo_is_left_alone(monkeypatch, tmp_path):
+    monkeypatch.setenv("CODING_ASSISTANT_HOME", str(tmp_path))
+    (tmp_path / "demo").mkdir(), (tmp_path / "demo" / "database.sqlite3").touch()
+    with pytest.raises(SystemExit, match="no demo"):
+        place.enter()
+
+
+def test_the_demo_gives_every_report_and_every_step_of_an_audit_something_to_show(
+    db, scripted_engine, monkeypatch, settings, client_for
+):
+    monkeypatch.setattr(story.running, "perform", lambda job: None)  # Training has tests of its own, and is slow.
+    settings.IS_DEMO = True
+    story.populate(lambda message: None)
+    story.populate(pytest.fail)
+    assert set(User.objects.values_list("role", flat=True)) == set(Role.values)
+    assert (Chart.objects.workload().count(), Attempt.objects.count(), Job.objects.get().kind) == (44, 2, "training")
+    assert set(Audit.objects.values_list("status", flat=True)) == set(Audit.Status.values) - {"cancelled"}
+    supervisor = User.objects.get(role="supervisor")
+    assert check_password(place.PASSWORD, supervisor.password)
+    web = client_for(supervisor)
+    for name in REPORTS:
+        page = web.get(f"/reports/{name}/")
+        assert not page.context["report"].is_empty, name
+        assert re.search("Demo.*no figure here measures anything", page.text)
+    assert "demo" in web.get("/reports/accuracy/?export=csv")["Content-Disposition"]
+    for audit in {audit.status: audit for audit in Audit.objects.all()}.values():
+        assert web.get(audit.get_absolute_url()).status_code == 200
