@@ -10,7 +10,7 @@ from classifiers.explaining import coding_of, findings_with
 from classifiers.guidelines import Case
 from classifiers.model import MANIFEST, Model, shipped_model
 from classifiers.pipeline import Pipeline
-from classifiers.reading import Finding, read
+from classifiers.reading import Document, Finding, read
 from classifiers.results import Coding, Policy
 from classifiers.terminology import CodeSet, open_code_set
 from classifiers.vocabulary import NO_VOCABULARY, Vocabulary
@@ -37,9 +37,14 @@ class Engine:
         model = _model(manifest.parent, manifest.is_file() and manifest.stat().st_mtime_ns)
         return _engine(open_code_set(model.code_set, on), model, vocabulary)
 
+    def read(self, text: str, language: str | None = None) -> Document:
+        """For a caller of both `suggest` and `findings`, which take this in place of the text and so read it once."""
+        check_length(text)
+        return read(text, language, self.code_set.terms)
+
     def suggest(
         self,
-        text: str,
+        text: str | Document,
         policy: Policy | str | None = None,
         language: str | None = None,
         discharge_date: date | None = None,
@@ -49,18 +54,19 @@ class Engine:
         candidates, principal = self._pipelines[case.policy].code(case)
         return coding_of(candidates, principal, case, top)
 
-    def findings(self, text: str, language: str | None = None) -> list[Finding]:
+    def findings(self, text: str | Document, language: str | None = None) -> list[Finding]:
         """The reading aid: every typed finding, with its context, in the order of the text."""
         case = self._case(text, Policy.MENTION, language, None)
         proposer = self._pipelines[self.policy].proposer
         return findings_with(proposer.propose(case.document, proposer.units(case.document)), case.document)
 
-    def _case(self, text: str, policy: Policy | str | None, language: str | None, discharge_date: date | None) -> Case:
-        check_length(text)
+    def _case(
+        self, text: str | Document, policy: Policy | str | None, language: str | None, discharge_date: date | None
+    ) -> Case:
         if policy and policy not in self._pipelines:
             raise InputError(f"There is no policy called {policy!r}. Choose from: {', '.join(Policy)}.")
         return Case(
-            read(text, language, self.code_set.terms),
+            text if isinstance(text, Document) else self.read(text, language),
             self.code_set,
             Policy(policy or self.policy),
             discharge_date,

@@ -6,7 +6,7 @@ from typing import Any
 
 import classifiers
 from classifiers.levels import likely_chapters
-from classifiers.reading import Context, Document, Finding, FindingKind, facts_of, read
+from classifiers.reading import Context, Document, Finding, FindingKind, facts_of
 from classifiers.results import Coding
 from coding_assistant.charts.models import Reading, Run
 
@@ -31,9 +31,8 @@ SUMMARISED = {
 }
 
 
-def reading_of(run: Run, engine: "classifiers.Engine", coding: Coding) -> Reading:
-    text = run.chart.text_in_force
-    document, findings = read(text), engine.findings(text)
+def reading_of(run: Run, engine: "classifiers.Engine", document: Document, coding: Coding) -> Reading:
+    findings = engine.findings(document)
     chapters = likely_chapters(coding.diagnoses, engine.code_set)[:MAX_CHAPTERS]
     return Reading(
         run=run,

@@ -49,8 +49,9 @@ def carry_out(run: Run) -> None:
 def _suggest(run: Run) -> None:
     chart = run.chart
     engine = engine_for(chart.discharge_date, chart.code_set, chart.policy)
-    coding = engine.suggest(chart.text_in_force, policy=Policy(chart.policy), discharge_date=chart.discharge_date)
-    reading = reading_of(run, engine, coding)
+    document = engine.read(chart.text_in_force)
+    coding = engine.suggest(document, policy=Policy(chart.policy), discharge_date=chart.discharge_date)
+    reading = reading_of(run, engine, document, coding)
     with transaction.atomic():
         if _finish(
             run,

@@ -45,12 +45,14 @@ class ScriptedEngine:
     def __init__(self):
         self.code_set = open_code_set()
 
-    def suggest(self, text, **_):
+    read = staticmethod(read)
+
+    def suggest(self, document, **_):
+        text = getattr(document, "text", document)
         diagnoses = self._find(text, self.diagnoses)
         return Coding(diagnoses[0].code if diagnoses else None, diagnoses, self._find(text, self.procedures))
 
-    def findings(self, text):
-        return findings_of(read(text))
+    findings = staticmethod(findings_of)
 
     @staticmethod
     def _find(text, known):

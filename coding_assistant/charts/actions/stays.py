@@ -31,6 +31,7 @@ def create_chart(*, user: User, document: Incoming, suggest: bool = True, **fiel
     chart.save()
     chart.sheet = Sheet.objects.create(chart=chart)
     _append(user, chart, document, start=0)
+    chart.text = document.text
     if suggest:
         _queue_run(chart)
     return chart

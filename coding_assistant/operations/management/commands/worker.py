@@ -6,6 +6,7 @@ from typing import Any
 from celery.signals import worker_ready
 from django.conf import settings
 from django.core.management import BaseCommand
+from threadpoolctl import threadpool_limits
 
 from coding_assistant.accounts.seals import seal_if_due
 from coding_assistant.celery import app
@@ -36,6 +37,7 @@ class Command(BaseCommand):
     def handle(self, *_: Any, queue: str, supervised: bool, **__: Any) -> None:
         if supervised:
             exit_with_parent()
+        threadpool_limits(1)  # A chart's matrices are small: more threads would only spin on another worker's core.
         if queue == SUGGESTIONS:
             engine_for(None).suggest("Acute pancreatitis.")  # So that the first coder does not wait for it to load.
 
