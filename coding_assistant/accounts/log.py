@@ -27,9 +27,10 @@ def signature_of(values: Iterable[Any]) -> str:
 def record(*, user: User | None, action: str, charts: Iterable[int] = (), **details: Any) -> None:
     """One record for each chart concerned, or a single one if there is none."""
     name = user.username if user else ""
+    numbers: list[int | None] = list(dict.fromkeys(charts))
     records = [
         AccessRecord(user=user, username=name, action=action, chart_number=chart, **details)
-        for chart in [*dict.fromkeys(charts)] or [None]
+        for chart in numbers or [None]
     ]
     for each in records:
         each.signature = signature_of(getattr(each, field) for field in SIGNED_FIELDS)

@@ -12,9 +12,9 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from classifiers.errors import InputError
-from coding_assistant.accounts import actions
+from coding_assistant.accounts import actions, seals
 from coding_assistant.accounts.access import ADMINS, SUPERVISORS, allow
-from coding_assistant.accounts.log_views import LogSearch
+from coding_assistant.accounts.log_views import CHECKED_AT_ONCE, LogSearch
 from coding_assistant.accounts.models import AccessRecord, Role, Token, User
 from coding_assistant.api.access import caller
 from coding_assistant.api.forms import parameters, valid
@@ -108,3 +108,10 @@ class AccessLog(ListAPIView):
     @documented("The access log, newest first", query=parameters(LogSearch), answer=AccessRecordOut)
     def get(self, request: Request, *_: Any, **__: Any) -> Response:
         return self.list(request)
+
+
+@allow(SUPERVISORS)
+class LogCheck(APIView):
+    @documented("Check the newest part of the access log; `faults` is empty if it is intact")
+    def post(self, request: Request) -> Response:
+        return Response(vars(seals.verify(newest=CHECKED_AT_ONCE)))

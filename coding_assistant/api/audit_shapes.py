@@ -14,7 +14,7 @@ from coding_assistant.periods import SENSIBLE_DAYS
 
 
 def user_name(**options: Any) -> Any:
-    source = {} if options.get("read_only") else {"queryset": User.objects.all()}
+    source: dict[str, Any] = {} if options.get("read_only") else {"queryset": User.objects.all()}
     return serializers.SlugRelatedField(slug_field="username", **source, **options)
 
 

@@ -24,4 +24,5 @@ urlpatterns = [
     path("users/<int:user_id>/tokens/", accounts.Tokens.as_view()),
     path("users/<int:user_id>/tokens/<int:token_id>/", accounts.OneToken.as_view()),
     path("access-log/", accounts.AccessLog.as_view()),
+    path("access-log/check/", accounts.LogCheck.as_view()),
 ]

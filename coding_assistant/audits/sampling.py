@@ -72,7 +72,7 @@ def _eligible(in_order: list[int], target: str, size: int) -> Iterator[Finalisat
     step = BATCH if target else size
     for at in range(0, len(in_order), step):
         batch = in_order[at : at + step]
-        finals = Finalisation.objects.filter(pk__in=batch)
+        finals: QuerySet[Finalisation] = Finalisation.objects.filter(pk__in=batch)
         if target:
             audits = Audit.objects.filter(original=OuterRef("pk")).exclude(status=Audit.Status.CANCELLED)
             finals = suspects(target, finals.filter(~Exists(audits)))

@@ -36,7 +36,7 @@ from coding_assistant.retraining.training import start_training
 SLIPS = {"casey": 0.02, "dana": 0.06, "eli": 0.16}
 DAYS_WAITING = (33, 19, 12, 9, 6, 5, 2, 1)
 EXERCISES = 3
-COMMENTS = {
+COMMENTS: dict[str, str] = {
     Finding.Kind.MISSED: "This is documented, and meets the rules for reporting.",
     Finding.Kind.UNSUPPORTED: "I find nothing in the summary that makes this reportable.",
     Finding.Kind.SPECIFICITY: "The summary supports the more exact code.",
@@ -68,9 +68,14 @@ class Story:
         chart = charts.create_chart(
             user=self.supervisor,
             document=Incoming("Discharge summary", Source.TEXT, stay.text),
-            **{"title": f"Demo: {stay.title}", "age": stay.age, "sex": stay.sex, "disposition": stay.disposition},
-            **{"account_number": f"DEMO-{number:04}", "patient_reference": f"DEMO-P{number:04}"},
-            **{"admission_date": day - timedelta(3), "discharge_date": day},
+            title=f"Demo: {stay.title}",
+            age=stay.age,
+            sex=stay.sex,
+            disposition=stay.disposition,
+            account_number=f"DEMO-{number:04}",
+            patient_reference=f"DEMO-P{number:04}",
+            admission_date=day - timedelta(3),
+            discharge_date=day,
         )
         runs.perform(chart.runs.get().pk)
         chart.refresh_from_db()

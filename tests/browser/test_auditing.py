@@ -48,7 +48,8 @@ def become(page, name):
 
 def correct_the_codes(page):
     for code in ("M10.9", "E87.6", "E11.9"):
-        press(page, f"Reject {code}")
+        page.locator("#sheet").get_by_role("button", name=code, exact=True).click()
+        press(page, "Remove")
         expect(page.locator(f'.entry[data-code="{code}"]')).to_have_count(0)
     for code in ("N17.9", "E11.65"):
         page.get_by_label("Add a code").fill(code)

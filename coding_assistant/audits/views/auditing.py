@@ -58,13 +58,18 @@ def _next_waiting(request: SignedInRequest, audit: Audit) -> Audit | None:
     return others.order_by("id").first()
 
 
+def _sent(request: SignedInRequest) -> dict[str, str]:
+    """Without NULs, which come along with some pasted text and which PostgreSQL cannot store."""
+    return {name: request.POST.get(name, "").replace("\0", "") for name in request.POST}
+
+
 def _typed(request: SignedInRequest, finding: Finding) -> dict[str, str]:
     """What was entered for a finding, so that a refused form loses nothing."""
-    return {name: request.POST.get(f"{name}-{finding.key}", "") for name in ("text", "choice")}
+    return {name: _sent(request).get(f"{name}-{finding.key}", "") for name in ("text", "choice")}
 
 
 def _take_step(request: SignedInRequest, audit: Audit) -> HttpResponse:
-    user, sent = request.user, request.POST
+    user, sent = request.user, _sent(request)
     typed = {finding.pk: _typed(request, finding) for finding in audit.findings.all()}
     match sent.get("step"):
         case "start":

@@ -49,7 +49,7 @@ def audit_list(request: SignedInRequest) -> HttpResponse:
         ),
         "status": status,
         "tabs": [("", "All", sum(counts.values())), *tabs],
-        "sample": request.user.supervises and Sample.objects.filter(pk=form.cleaned_data.get("sample")).first(),
+        "sample": request.user.supervises and Sample.objects.filter(pk=form.cleaned_data.get("sample") or 0).first(),
         "narrowed": any(request.GET.get(field.name) for field in form.hidden_fields() if field.name != "status"),
     }
     return render(request, "audits/list.html", context)
