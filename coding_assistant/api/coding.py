@@ -72,6 +72,12 @@ class Claim(APIView):
         actions.claim(user=caller(request), chart=chart)
         return Response(ChartSummary(chart).data)
 
+    @documented("Put a chart back among the unassigned", answer=ChartSummary)
+    def delete(self, request: Request, chart_id: int) -> Response:
+        chart = _chart(chart_id)
+        actions.assign(user=caller(request), chart=chart, to=None)
+        return Response(ChartSummary(chart).data)
+
 
 @allow(CODING_ROLES)
 class Hold(APIView):

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from coding_assistant.api import charts, coding, jobs, learning, releases, supervision_urls, training
+from coding_assistant.api import charts, coding, encoder, jobs, learning, releases, supervision_urls, training, workflow
 
 app_name = "api"
 urlpatterns = [
@@ -16,6 +16,11 @@ urlpatterns = [
     path("charts/<int:chart_id>/reopen/", coding.Reopen.as_view(), name="reopen"),
     path("charts/<int:chart_id>/queries/", coding.Queries.as_view(), name="queries"),
     path("charts/<int:chart_id>/queries/<int:query_id>/answer/", coding.QueryAnswer.as_view(), name="answer"),
+    path("charts/next/", workflow.NextChart.as_view(), name="next"),
+    path("charts/<int:chart_id>/accept-recommended/", workflow.AcceptRecommended.as_view(), name="accept_recommended"),
+    path("charts/<int:chart_id>/swap/", workflow.Swap.as_view(), name="swap"),
+    path("charts/<int:chart_id>/history/", workflow.ChartHistory.as_view(), name="history"),
+    path("encoder/", encoder.Encoder.as_view(), name="encoder"),
     path("charts/<int:chart_id>/retry/", charts.Retry.as_view(), name="retry"),
     path("", include("coding_assistant.api.exchange_urls")),
     path("jobs/<int:job_id>/", jobs.OneJob.as_view(), name="job"),

@@ -83,6 +83,6 @@ def test_every_error_has_one_format(api, chart, method, path, body, status, word
 def test_so_have_an_oversized_request_and_a_fault(api, settings, monkeypatch):
     settings.DATA_UPLOAD_MAX_MEMORY_SIZE = 1000
     assert api.post(CHARTS, {"text": "a" * 2000}, format="json").json()["error"]["code"] == "too_large"
-    monkeypatch.setattr(actions, "create_chart", None)
+    monkeypatch.setattr(actions, "file_document", None)
     api.raise_request_exception = False
     assert api.post(CHARTS, {"text": "Gout"}, format="json").json()["error"]["code"] == "server_error"

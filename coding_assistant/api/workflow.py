@@ -1,0 +1,72 @@
+"""The workbench's shortcuts, and a chart's history."""
+
+from django.shortcuts import get_object_or_404
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from coding_assistant.accounts import log
+from coding_assistant.accounts.access import CODING_ROLES, allow
+from coding_assistant.api.access import caller
+from coding_assistant.api.code_sets import CodesOut, Revised
+from coding_assistant.api.serializers import ChartSummary
+from coding_assistant.api.shapes import body_of, documented
+from coding_assistant.charts import actions
+from coding_assistant.charts.models import Chart, Event
+
+
+class Next(serializers.Serializer):
+    chart = ChartSummary(allow_null=True, help_text="Null when none is waiting.")
+
+
+class Swapping(Revised):
+    old = serializers.CharField(max_length=20)
+    new = serializers.CharField(max_length=20)
+
+
+class EventOut(serializers.ModelSerializer):
+    user = serializers.CharField(source="user.username")
+
+    class Meta:
+        model = Event
+        fields = ["kind", "code", "note", "revision", "user", "created_at"]
+
+
+class History(serializers.Serializer):
+    results = EventOut(many=True)
+
+
+@allow(CODING_ROLES)
+class NextChart(APIView):
+    @documented("Claim the next chart on the caller's worklist", answer=Next)
+    def post(self, request: Request) -> Response:
+        if chart := actions.claim_next(user=caller(request)):
+            log.concerns(request, chart.pk)
+        return Response(Next({"chart": chart}).data)
+
+
+@allow(CODING_ROLES)
+class AcceptRecommended(APIView):
+    @documented("Accept each recommended code that has no decision yet", answer=CodesOut)
+    def post(self, request: Request, chart_id: int) -> Response:
+        chart = get_object_or_404(Chart, pk=chart_id)
+        actions.accept_recommended(user=caller(request), sheet=chart.sheet)
+        return Response(CodesOut(chart).data)
+
+
+@allow(CODING_ROLES)
+class Swap(APIView):
+    @documented("Reject a code, and give its evidence and place to another", body=Swapping, answer=CodesOut)
+    def post(self, request: Request, chart_id: int) -> Response:
+        chart = get_object_or_404(Chart, pk=chart_id)
+        actions.swap(user=caller(request), sheet=chart.sheet, **body_of(request, Swapping))
+        return Response(CodesOut(chart).data)
+
+
+@allow(CODING_ROLES)
+class ChartHistory(APIView):
+    @documented("Every change other than a decision, oldest first", answer=History)
+    def get(self, request: Request, chart_id: int) -> Response:
+        events = get_object_or_404(Chart, pk=chart_id).sheet.events.select_related("user")
+        return Response(History({"results": events}).data)
