@@ -22,7 +22,7 @@ FORMAT = 1
 MANIFEST = "model.json"
 SHIPPED = Path(__file__).parent / "shipped"
 PARTS: dict[str, Any] = {"general": TwoPasses, "lead": Network, "fitted": TwoPasses, "classifier": LinearClassifier}
-SETTINGS = ("policy", "code_set", "thresholds", "trust", "card")
+SETTINGS = ("policy", "code_set", "thresholds", "general_thresholds", "trust", "card")
 
 
 @dataclass(eq=False)
@@ -35,10 +35,12 @@ class Model:
     """Ranks candidates for principal diagnosis."""
     thresholds: tuple[float, float] = (0.5, 0.5)
     """The scores from which diagnoses and procedures are recommended."""
+    general_thresholds: tuple[float, float] = (0.5, 0.5)
+    """The shipped ranker's, which hold as far as the fitted one is not trusted."""
     fitted: TwoPasses | None = None
     """The ranker fitted on the user's documents."""
     trust: tuple[float, float] = (0.0, 0.0)
-    """The fitted ranker's share in the score of codes that training never met, and of those it did."""
+    """The fitted ranker's share in the score of codes that training never met, and of those it met often."""
     memory: Memory = field(default_factory=Memory)
     classifier: DocumentClassifier | None = None
     card: dict[str, Any] = field(default_factory=dict)
@@ -88,7 +90,9 @@ class Model:
             raise InputError(f"The model bundle in {folder} was made by a newer release. Upgrade to use it.")
         if any(_checksum(folder / name) != checksum for name, checksum in manifest["files"].items()):
             raise ValueError("checksum")
-        values: dict[str, Any] = {name: manifest[name] for name in SETTINGS} | {"policy": Policy(manifest["policy"])}
+        values: dict[str, Any] = {name: manifest[name] for name in SETTINGS if name in manifest} | {
+            "policy": Policy(manifest["policy"])
+        }
         for name, kind in PARTS.items():
             if f"{name}.npz" in manifest["files"]:
                 with np.load(folder / f"{name}.npz", allow_pickle=False) as arrays:

@@ -1,4 +1,5 @@
 from argparse import ArgumentParser, Namespace
+from functools import cache
 from pathlib import Path
 
 from classifiers.commands.options import add_coding_options, report
@@ -18,8 +19,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     check_destination(options.out)
     records = [record for path in options.corpora for record in read_corpus(path)]
-    model = train(
-        records, Policy(options.policy or Policy.INPATIENT), options.code_set or "icd10cm", report, options.classifier
-    )
+    policy, announce = Policy(options.policy or Policy.INPATIENT), cache(report)  # Each stage once.
+    model = train(records, policy, options.code_set or "icd10cm", lambda stage, _: announce(stage), options.classifier)
     model.save(options.out)
     print(f"Model {model.version}, trained on {model.card['documents']:,} documents, is in {options.out}")

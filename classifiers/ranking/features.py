@@ -17,6 +17,7 @@ from classifiers.ranking.memory import (
     context_key,
     precision,
     term_keys,
+    tested_key,
     word_keys,
     wording_key,
 )
@@ -47,7 +48,7 @@ CODE_NAMES = (
     *(f"chapter_{kind}" for kind in CHAPTER_KINDS),
 )
 MEMORY_NAMES = (
-    *("assigned", "code_proposed", "code_precision", "category_precision", "context_precision"),
+    *("tested", "assigned", "code_proposed", "code_precision", "category_precision", "context_precision"),
     *("term_proposed", "term_right", "term_precision", "worst_term_precision", "best_mention_precision"),
     *("words_proposed", "words_precision", "any_code_proposed", "any_code_precision"),
     *("classifier", "classifier_known"),
@@ -153,6 +154,7 @@ class FeatureMaker:
         worded = [outcomes.get(key, UNSEEN) for key in word_keys(candidate.mentions)] or [UNSEEN]
         any_code = outcomes.get(wording_key(candidate), UNSEEN)
         return (
+            log1p(outcomes.get(tested_key(candidate), UNSEEN)[0]),
             log1p(self.memory.assigned.get(code, 0)),
             log1p(of_code[0]),
             expected,

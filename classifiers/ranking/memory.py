@@ -45,6 +45,11 @@ def category_key(candidate: Candidate) -> str:
     return f"{candidate.code[:3]}{len(candidate.code) if candidate.procedure else ''}-"
 
 
+def tested_key(candidate: Candidate) -> str:
+    """Counts only where the shipped ranker would recommend the code: that an unlikely one was not coded says little."""
+    return f"{candidate.code} tested"
+
+
 def context_key(candidate: Candidate) -> str:
     if not candidate.mentions:
         return f"{candidate.code} unmentioned"

@@ -16,7 +16,9 @@ from classifiers.terminology import CodeSet
 
 CLASSIFIER_CANDIDATES = 12
 CLASSIFIER_FLOOR = -1.0
-MET = [NAMES.index("code_proposed"), NAMES.index("assigned")]
+HALF_MET = 2
+"""The number of documents after which a code's trust is halfway from that of unmet codes to that of met ones."""
+MET = [NAMES.index("tested"), NAMES.index("assigned")]
 
 
 class Ranker:
@@ -65,12 +67,24 @@ class Ranker:
         widened = model.general.widened(rows, documents)
         scores = probability(model.general.second.logits(widened))
         if model.fitted:
-            trust = np.where(rows[:, MET].any(axis=1), model.trust[1], model.trust[0])
-            scores += trust * (model.fitted.scores(rows, documents) - scores)
+            scores += self._trust(rows) * (model.fitted.scores(rows, documents) - scores)
         return scores, probability(model.lead.logits(widened))
 
     def rank(self, candidates: list[Candidate], rows: np.ndarray) -> None:
         scores, leads = self.scores(rows)
-        for candidate, score, lead in zip(candidates, scores.tolist(), leads.tolist(), strict=True):
+        kinds = [int(candidate.procedure) for candidate in candidates]
+        thresholds = np.take(self.model.thresholds, kinds)
+        if self.model.fitted:
+            general = np.take(self.model.general_thresholds, kinds)
+            thresholds = general + self._trust(rows) * (thresholds - general)
+        for candidate, score, lead, least in zip(
+            candidates, scores.tolist(), leads.tolist(), thresholds.tolist(), strict=True
+        ):
             candidate.score, candidate.lead = score, lead
-            candidate.recommended = score >= self.model.thresholds[candidate.procedure] and not candidate.set_aside
+            candidate.recommended = score >= least and not candidate.set_aside
+
+    def _trust(self, rows: np.ndarray) -> np.ndarray:
+        """A code that training seldom met is left mostly to the shipped ranker, so that nothing is forgotten."""
+        unmet, met = self.model.trust
+        documents = np.expm1(rows[:, MET].max(axis=1))
+        return unmet + (met - unmet) * documents**2 / (documents**2 + HALF_MET**2)

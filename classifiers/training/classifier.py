@@ -11,19 +11,26 @@ from classifiers.ranking.classifier import DocumentClassifier, LinearClassifier
 from classifiers.training.examples import Example
 
 LEAST_DOCUMENTS = 4
+MOST_DOCUMENTS = 2000
+MOST_CODES = 600
+"""The latest documents and the commonest codes only, since the time grows with both."""
 DEFAULT_METHOD = "glosses+svm:penalty=l2,kept=400"
 
 
 def fit_classifier(examples: list[Example], method: Method) -> DocumentClassifier | None:
     """None if no code is both present and absent often enough."""
-    counts = Counter(code for example in examples for code in example.codes)
-    codes = sorted(
-        code for code, count in counts.items() if LEAST_DOCUMENTS <= count <= len(examples) - LEAST_DOCUMENTS
-    )
-    if not codes or not any(example.units.glosses for example in examples):
+    examples = examples[-MOST_DOCUMENTS:]
+    counts = Counter(code for example in examples for code in sorted(example.codes))
+    # A code that nobody ruled on stays as the engine had it.
+    present = [example.codes | example.unjudged for example in examples]
+    absent = {
+        code: sum(code not in own for own in present) for code, count in counts.items() if count >= LEAST_DOCUMENTS
+    }
+    codes = sorted([code for code, _ in counts.most_common() if absent.get(code, 0) >= LEAST_DOCUMENTS][:MOST_CODES])
+    if not codes or not any(len(example.literals) for example in examples):
         return None
     labels = Labels(codes)
-    fitted = method.fitted(examples, labels.matrix([example.codes for example in examples]), labels)
+    fitted = method.fitted([example.sample() for example in examples], labels.matrix(present), labels)
     procedures = np.isin(codes, list(frozenset().union(*(example.procedures for example in examples))))
     if (method.features.name, method.model.name) != ("glosses", "svm"):
         return MethodClassifier(fitted, codes, procedures, examples[0].code_set)

@@ -1,43 +1,57 @@
-"""A coded document, read once for all the passes that training makes."""
+"""A coded document, kept small enough that a year of them fits in memory."""
 
-from functools import cached_property
+from collections.abc import Iterable, Iterator
 
+import numpy as np
+
+from classifiers.candidates.terms import Phrase
 from classifiers.corpus import Record
 from classifiers.features import Sample
+from classifiers.reading import Document
 from classifiers.terminology import CodeSet
 
-GRAM_SHAPES = ((0,), (0, 3), (0, 2), (0, 1), (0, 1, 2))
 
-
-class Example(Sample):
-    def __init__(self, number: int, record: Record, code_set: CodeSet) -> None:
-        super().__init__(record.text, code_set, record.language)
-        self.number = number
+class Example:
+    def __init__(self, number: int, record: Record, code_set: CodeSet, kept: bool = True) -> None:
+        """Unless it is `kept`, its text is read again for each pass."""
+        self.number, self.record, self.code_set, self._kept = number, record, code_set, kept
         self.principal = record.principal and code_set.diagnoses.canonical(record.principal)
         self.diagnoses = frozenset(
             map(code_set.diagnoses.canonical, [*record.diagnoses, *filter(None, [self.principal])])
         )
         self.procedures = frozenset(map(code_set.procedures.canonical, record.procedures))
         self.codes = self.diagnoses | self.procedures
-        self.evidence = {
-            code: mentions
-            for given, mentions in record.evidence.items()
-            for code in (code_set.diagnoses.canonical(given), code_set.procedures.canonical(given))
-            if code in self.codes and mentions
-        }
+        self.unjudged, self.well_read = (
+            frozenset(self._spellings(codes)) - self.codes for codes in (record.unjudged, record.well_read)
+        )
+        self.worded = self.codes.intersection(self._spellings(record.evidence))
+        """The codes whose wording is known, so that it need not be guessed."""
+        self._sample: Sample | None = None
 
-    @cached_property
-    def grams(self) -> dict[str, list[int]]:
-        """Its words, nearby pairs and runs of three, whatever their order, and the units of each."""
-        units = self.units
-        literals = [gloss.literal for gloss in units.glosses]
-        return {
-            " ".join(sorted([literals[first + offset] for offset in shape])): [first + offset for offset in shape]
-            for shape in GRAM_SHAPES
-            for first in range(len(literals) - shape[-1])
-            if units.pauses[first + shape[-1]] - units.pauses[first] <= (len(shape) == 2)
-        }
+    def sample(self) -> Sample:
+        sample = self._sample or Sample(self.record.text, self.code_set, self.record.language)
+        self._sample = sample if self._kept else None
+        return sample
 
-    def words_of(self, gram: str) -> str:
-        firsts, stops = self.units.firsts, self.units.stops
-        return " ".join(word for unit in self.grams[gram] for word in self.document.words[firsts[unit] : stops[unit]])
+    def study(self, numbers: dict[str, int]) -> None:
+        """Takes what phrases are learned from. `numbers` gives each word one from 1 up, for all examples."""
+        sample = self.sample()
+        literals = (numbers.setdefault(gloss.literal, len(numbers) + 1) for gloss in sample.units.glosses)
+        self.literals, self.pauses = np.fromiter(literals, np.int32), np.array(sample.units.pauses, np.int32)
+        self.marked = list(self._marked(sample.document))
+
+    def phrase(self, code: str, units: Iterable[int]) -> Phrase:
+        sample = self.sample()
+        document, found = sample.document, sample.units
+        words = (word for unit in units for word in document.words[found.firsts[unit] : found.stops[unit]])
+        return Phrase(" ".join(words), document.language, code, code in self.procedures)
+
+    def _marked(self, document: Document) -> Iterator[Phrase]:
+        for given, mentions in self.record.evidence.items():
+            for code in sorted(self.codes.intersection(self._spellings([given]))):
+                for parts in mentions:
+                    words = [word for part in parts for word in document.words[slice(*document.token_range(*part))]]
+                    yield Phrase(" ".join(words), document.language, code, code in self.procedures)
+
+    def _spellings(self, codes: Iterable[str]) -> Iterator[str]:
+        return (self.code_set.tree(procedure).canonical(code) for code in codes for procedure in (False, True))

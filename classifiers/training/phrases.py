@@ -1,55 +1,76 @@
 """Learns wordings from coded documents: from their evidence spans, or by association where there are only codes."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 import numpy as np
-from sklearn.feature_extraction import DictVectorizer
-from sklearn.preprocessing import MultiLabelBinarizer
+from scipy import sparse
 
 from classifiers.candidates.terms import Phrase
 from classifiers.training.examples import Example
 
+GRAM_SHAPES = ((0,), (0, 1), (0, 2), (0, 3), (0, 1, 2))
+WORD_BITS = 21
 LEAST_TOGETHER = 2
 LEAST_PRECISION = 0.34
+LEAST_LIFT = 0.2
+"""Above the share of all documents that have the code: where every chart is of gout, no word is a sign of it."""
 MOST_PER_CODE = 8
+MOST_ASSOCIATED = 20_000
+"""The latest documents only, which bounds the memory."""
 
 
 def learn_phrases(examples: list[Example]) -> list[Phrase]:
-    marked = [phrase for example in examples for phrase in _marked(example)]
-    return list(dict.fromkeys(marked + _associated([example for example in examples if not example.evidence])))
+    marked = [phrase for example in examples for phrase in example.marked]
+    return list(dict.fromkeys([*marked, *_associated(examples[-MOST_ASSOCIATED:])]))
 
 
-def _marked(example: Example) -> Iterator[Phrase]:
-    document = example.document
-    for code, mentions in example.evidence.items():
-        for parts in mentions:
-            words = [word for part in parts for word in document.words[slice(*document.token_range(*part))]]
-            yield Phrase(" ".join(words), document.language, code, code in example.procedures)
+def _grams(example: Example) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Its words, nearby pairs and runs of three: a number for each, whatever its order, and its units."""
+    for shape in GRAM_SHAPES:
+        units = np.arange(len(example.literals) - shape[-1])[:, None] + shape
+        units = units[example.pauses[units[:, -1]] - example.pauses[units[:, 0]] <= (len(shape) == 2)]
+        words = np.sort(example.literals[units], axis=1).astype(np.int64)
+        yield words @ (1 << WORD_BITS * np.arange(len(shape))), units
 
 
-def _associated(examples: list[Example]) -> list[Phrase]:
-    """For each code, the few word groups that best account for its documents."""
-    grams = [example.grams for example in examples]
-    if sum(map(bool, grams)) < LEAST_TOGETHER:
-        return []
-    vectorizer, binarizer = DictVectorizer(dtype=np.float32), MultiLabelBinarizer(sparse_output=True)
-    has_gram = vectorizer.fit_transform(dict.fromkeys(found, 1) for found in grams).tocsc()
-    has_code = binarizer.fit_transform([example.codes for example in examples]).tocsc()
-    documents = np.diff(has_gram.indptr)
-    together = (has_code.T @ has_gram).tocsr()
-    phrases = []
-    for number, code in enumerate(binarizer.classes_):
-        row = slice(*together.indptr[number : number + 2])
-        gram, count = together.indices[row], together.data[row]
-        precision = count / (documents[gram] + 1)
-        kept = (count >= LEAST_TOGETHER) & (precision >= LEAST_PRECISION)
-        coded = has_code.indices[slice(*has_code.indptr[number : number + 2])]
-        unexplained = set(coded.tolist())
-        for column in gram[kept][np.argsort(-(precision**2 * count)[kept], kind="stable")][:MOST_PER_CODE]:
-            holders = unexplained.intersection(has_gram.indices[slice(*has_gram.indptr[column : column + 2])].tolist())
-            if holders:
+def _associated(examples: list[Example]) -> Iterator[Phrase]:
+    """For each code, the few word groups that best account for the documents in which its wording is not known."""
+    coded = defaultdict(list)
+    for row, example in enumerate(examples):
+        for code in example.codes:
+            coded[code].append(row)
+    unworded = {code: {row for row in rows if code not in examples[row].worded} for code, rows in coded.items()}
+    if not (wanted := sorted(code for code, rows in unworded.items() if len(rows) >= LEAST_TOGETHER)):
+        return
+    grams, by_document = _shared_grams(examples)
+    by_gram = by_document.tocsc()
+    documents = np.diff(by_gram.indptr)
+    for code in wanted:
+        together = sparse.csr_array(np.ones((1, len(coded[code])), np.int32)) @ by_document[coded[code]]
+        precision = together.data / (documents[together.indices] + 1)
+        least = max(LEAST_PRECISION, len(coded[code]) / len(examples) + LEAST_LIFT)
+        kept = (together.data >= LEAST_TOGETHER) & (precision >= least)
+        columns, unexplained = together.indices[kept], unworded[code]
+        # Of equals, the shortest comes first.
+        for column in columns[np.lexsort((columns, -(precision**2 * together.data)[kept]))][:MOST_PER_CODE]:
+            if holders := unexplained.intersection(
+                by_gram.indices[slice(*by_gram.indptr[column : column + 2])].tolist()
+            ):
                 unexplained -= holders
                 example = examples[min(holders)]
-                words = example.words_of(vectorizer.feature_names_[column])
-                phrases.append(Phrase(words, example.document.language, code, code in example.procedures))
-    return phrases
+                places = (place for keys, units in _grams(example) for place in units[keys == grams[column]])
+                yield example.phrase(code, next(places))
+
+
+def _shared_grams(examples: list[Example]) -> tuple[np.ndarray, sparse.csr_array]:
+    """The grams that several documents have, and which document has which."""
+    own = [np.unique(np.concatenate([keys for keys, _ in _grams(example)])) for example in examples]
+    grams, counts = np.unique(np.concatenate(own), return_counts=True)
+    grams = np.append(grams[counts >= LEAST_TOGETHER], np.iinfo(np.int64).max)
+    for row, keys in enumerate(own):
+        columns = np.searchsorted(grams, keys)
+        own[row] = columns[grams[columns] == keys].astype(np.int32)
+    starts = np.cumsum([0, *map(len, own)], dtype=np.int32)
+    ones = np.ones(starts[-1], np.int8)
+    return grams, sparse.csr_array((ones, np.concatenate(own), starts), shape=(len(examples), len(grams)))

@@ -1,8 +1,6 @@
 """Runs the pipeline over coded documents, and tabulates each candidate's features with whether it was right."""
 
-from collections import Counter
-from collections.abc import Iterator
-from itertools import compress
+from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +9,7 @@ from classifiers.candidates.mentions import Candidate
 from classifiers.guidelines import Case, stands_for
 from classifiers.model import Model
 from classifiers.pipeline import Pipeline
-from classifiers.ranking.memory import category_key, context_key, term_keys, word_keys, wording_key
+from classifiers.ranking.memory import UNSEEN, category_key, context_key, term_keys, tested_key, word_keys, wording_key
 from classifiers.results import Policy
 from classifiers.terminology import CodeSet
 from classifiers.training.examples import Example
@@ -40,61 +38,81 @@ class Table(NamedTuple):
         return Table(*(column[kept] for column in self))
 
 
-def _judged(
-    examples: list[Example], model: Model, code_set: CodeSet
-) -> Iterator[tuple[Example, list[Candidate], np.ndarray, list[bool]]]:
-    pipeline = Pipeline(model, code_set)
-    for example in examples:
-        candidates, rows = pipeline.candidates(Case(example.document, code_set, model.policy, None))
-        yield (
-            example,
-            candidates,
-            rows,
-            [_is_right(candidate, example, model.policy, code_set) for candidate in candidates],
-        )
+class Judge:
+    """Says of each candidate that a model proposes whether it was right."""
 
+    def __init__(self, model: Model, code_set: CodeSet, procedures: bool) -> None:
+        """Without `procedures`, the corpus lists none, and so says nothing about their candidates."""
+        self.model, self.pipeline = model, Pipeline(model, code_set)
+        self.code_set, self.procedures = code_set, procedures
 
-def _is_right(candidate: Candidate, example: Example, policy: Policy, code_set: CodeSet) -> bool:
-    if candidate.procedure:
-        return candidate.code in example.procedures
-    if policy is Policy.MENTION or candidate.set_aside:
-        return candidate.code in example.diagnoses
-    return stands_for(candidate.code, example.diagnoses, code_set)
-
-
-def tabulate(examples: list[Example], model: Model, code_set: CodeSet) -> Table:
-    """A corpus that lists no procedures says nothing about them, so their candidates are left out."""
-    procedures = any(example.procedures for example in examples)
-    tables = []
-    for example, candidates, rows, right in _judged(examples, model, code_set):
+    def table(self, example: Example) -> Table:
+        candidates, rows, verdicts = self._verdicts(example)
         leads = [
-            stands_for(candidate.code, {example.principal}, code_set)
+            stands_for(candidate.code, {example.principal}, self.code_set)
             if example.principal and not (candidate.procedure or candidate.set_aside)
             else -1
             for candidate in candidates
         ]
-        table = Table(rows, np.array(right, bool), np.array(leads, np.int8), np.full(len(rows), example.number))
-        tables.append(table.where(np.array([procedures or not candidate.procedure for candidate in candidates], bool)))
-    return Table.join(tables)
+        judged = np.array([verdict is not None for verdict in verdicts], bool)
+        right = np.array([bool(verdict) for verdict in verdicts], bool)
+        if example.unjudged and candidates:
+            # What nobody ruled on stays as the shipped ranker has it. Dropping it would leave only the wrong ones.
+            untouched = np.array([self._among(candidate, example, example.unjudged) for candidate in candidates])
+            right |= untouched & self._likely(rows) & ~judged
+        return Table(rows, right, np.array(leads, np.int8), np.full(len(rows), example.number)).where(judged | right)
+
+    def count(self, example: Example, outcomes: dict[str, tuple[int, int]]) -> None:
+        """Adds to `outcomes`. A code that was read well but left out counts against the code, and not its wording."""
+        candidates, rows, verdicts = self._verdicts(example)
+        counted: list[tuple[str, bool]] = []
+        wordings: dict[str, bool | None] = {}
+        for candidate, right, likely in zip(candidates, verdicts, self._likely(rows), strict=True):
+            blameless = right is None or (not right and self._among(candidate, example, example.well_read))
+            wording = wording_key(candidate)
+            if not wordings.get(wording):
+                wordings[wording] = right or (None if blameless else wordings.get(wording, False))
+            if right is not None:
+                words = () if blameless else (*term_keys(candidate.mentions), *word_keys(candidate.mentions))
+                keys = (candidate.code, category_key(candidate), context_key(candidate), *words)
+                counted += ((key, right) for key in keys)
+                counted += [(tested_key(candidate), right)] if likely and not candidate.set_aside else []
+        for key, hit in (*counted, *wordings.items()):
+            if hit is not None:
+                proposed, confirmed = outcomes.get(key, UNSEEN)
+                outcomes[key] = proposed + 1, confirmed + hit
+
+    def found(self, example: Example) -> frozenset[str]:
+        """Those of its codes that a wording in the document already leads to."""
+        candidates, _, _ = self._verdicts(example)
+        named = [candidate for candidate in candidates if candidate.mentions]
+        return frozenset(code for code in example.codes if any(self._among(each, example, {code}) for each in named))
+
+    def _likely(self, rows: np.ndarray) -> np.ndarray:
+        return self.model.general.scores(rows) >= self.model.general_thresholds[0] if len(rows) else np.zeros(0, bool)
+
+    def _verdicts(self, example: Example) -> tuple[list[Candidate], np.ndarray, list[bool | None]]:
+        document = example.sample().document
+        candidates, rows = self.pipeline.candidates(Case(document, self.code_set, self._policy(example), None))
+        return candidates, rows, [self._verdict(candidate, example) for candidate in candidates]
+
+    def _verdict(self, candidate: Candidate, example: Example) -> bool | None:
+        """None where nobody has said."""
+        if candidate.procedure and not (self.procedures and example.record.lists_procedures):
+            return None
+        if self._among(candidate, example, example.procedures if candidate.procedure else example.diagnoses):
+            return True
+        return None if self._among(candidate, example, example.unjudged) else False
+
+    def _among(self, candidate: Candidate, example: Example, codes: Collection[str]) -> bool:
+        if candidate.procedure or candidate.set_aside or self._policy(example) is Policy.MENTION:
+            return candidate.code in codes
+        return stands_for(candidate.code, codes, self.code_set)
+
+    def _policy(self, example: Example) -> Policy:
+        return example.record.policy or self.model.policy
 
 
-def count_outcomes(examples: list[Example], model: Model, code_set: CodeSet) -> dict[str, tuple[int, int]]:
-    proposed: Counter[str] = Counter()
-    confirmed: Counter[str] = Counter()
-    procedures = any(example.procedures for example in examples)
-    for _, candidates, _, right in _judged(examples, model, code_set):
-        wordings = list(map(wording_key, candidates))
-        proposed.update(set(wordings))
-        confirmed.update(set(compress(wordings, right)))
-        for candidate, hit in zip(candidates, right, strict=True):
-            if procedures or not candidate.procedure:
-                keys = (
-                    candidate.code,
-                    category_key(candidate),
-                    context_key(candidate),
-                    *term_keys(candidate.mentions),
-                    *word_keys(candidate.mentions),
-                )
-                proposed.update(keys)
-                confirmed.update(keys if hit else ())
-    return {key: (count, confirmed[key]) for key, count in proposed.items()}
+def tabulate(examples: list[Example], model: Model, code_set: CodeSet) -> Table:
+    judge = Judge(model, code_set, any(example.procedures for example in examples))
+    return Table.join(list(map(judge.table, examples)))

@@ -1,33 +1,31 @@
 """Trains a model on top of the shipped one. Whatever the ranker learns from was itself learned on other documents."""
 
+import math
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-
-import numpy as np
 
 from classifiers.corpus import Record
 from classifiers.errors import InputError
 from classifiers.methods.method import Method
 from classifiers.model import Model, shipped_model
-from classifiers.ranking.features import NAMES
 from classifiers.ranking.memory import Memory
-from classifiers.ranking.ranker import MET, Ranker
 from classifiers.results import Policy
 from classifiers.terminology import CodeSet, open_code_set
+from classifiers.training.blending import fit_rankers
 from classifiers.training.classifier import DEFAULT_METHOD, fit_classifier
 from classifiers.training.examples import Example
-from classifiers.training.fitting import best_threshold, fit_lead, fit_two_passes
 from classifiers.training.phrases import learn_phrases
-from classifiers.training.table import Table, count_outcomes, tabulate
+from classifiers.training.table import Judge, Table
 
 FOLDS = 5
-LEAST_OUTCOMES = 3
-HALF_TRUST = 15
-"""The number of telling candidates at which the fitted ranker counts as much as the shipped one."""
-LEAST_PRINCIPALS = 500
-PROCEDURE = NAMES.index("procedure")
-Progress = Callable[[str], None]
+TABULATED = 1000
+"""The ranker has only generic features, so this many documents are enough for it, however many teach the rest."""
+READINGS_KEPT = 2000
+FEW = 100
+"""Below this, chance associations abound and the ranker cannot tell them from true ones."""
+Progress = Callable[[str, float], None]
+"""Takes the stage, and how much of the call is done, from 0 to 1. It can stop the training by raising."""
 
 
 def train(
@@ -38,27 +36,81 @@ def train(
     classifier: str | None = None,
 ) -> Model:
     """`classifier` is the document classifier's method, such as "vectors+bpmll"."""
-    method = Method.parse(classifier or DEFAULT_METHOD)
-    report = progress or (lambda stage: None)
-    codes = open_code_set(code_set)
-    report(f"Reading {len(records):,} documents")
-    examples = [example for n, record in enumerate(records) if (example := Example(n, record, codes)).codes]
-    _check(examples, codes)
-    base = replace(shipped_model(policy), policy=policy, code_set=code_set)
+    return Trainer(policy, code_set, classifier).learn(records, progress)
 
-    folds = _folds(examples)
-    tables = []
-    for fold in sorted(set(folds)):
-        report(f"Cross-validating, fold {fold + 1}")
-        learned = _remember([e for e, own in zip(examples, folds, strict=True) if own != fold], base, codes, method)
-        tables.append(tabulate([e for e, own in zip(examples, folds, strict=True) if own == fold], learned, codes))
-    report("Learning phrases and the document classifier")
-    model = _remember(examples, base, codes, method)
-    report("Fitting the ranker")
-    _fit_rankers(model, Table.join(tables), examples, codes)
-    model.card = {"documents": len(examples), "codes": len(model.memory.assigned), "release": codes.release}
-    model.card["classifier"] = str(method)
-    return model
+
+class Trainer:
+    """`learn` can be called again with more records; it then repeats only the work that has to be repeated."""
+
+    def __init__(self, policy: Policy, code_set: str, classifier: str | None = None) -> None:
+        self._method = Method.parse(classifier or DEFAULT_METHOD)
+        self.code_set = open_code_set(code_set)
+        shipped = shipped_model(policy)
+        self._base = replace(shipped, policy=policy, code_set=code_set, general_thresholds=shipped.thresholds)
+        self._examples: list[Example] = []
+        self._numbers: dict[str, int] = {}
+        self._model: Model | None = None
+
+    def learn(self, records: list[Record], progress: Progress | None = None) -> Model:
+        """A model of all the records so far, which come oldest first."""
+        self._progress = progress or (lambda stage, done: None)
+        known, first = len(self._examples), self._examples[-1].number + 1 if self._examples else 0
+        kept = first + len(records) <= READINGS_KEPT
+        given = (Example(number, record, self.code_set, kept) for number, record in enumerate(records, first))
+        new = [example for example in given if example.codes]
+        examples = self._examples = self._examples + new
+        _check(examples, self.code_set)
+        self._procedures = any(example.procedures for example in examples)
+        shipped = self._judge(self._base) if len(examples) < FEW else None
+        for example in self._each(new, f"Reading {len(new):,} documents", 0, 0.15):
+            example.study(self._numbers)
+            if shipped:
+                example.worded |= shipped.found(example)
+        if self._model and known > TABULATED:
+            model = self._remember(examples, "Learning", 0.15, 1, self._model, new)
+        else:
+            model = self._from_scratch(examples)
+        model.card = {"documents": len(examples), "codes": len(model.memory.assigned), "release": self.code_set.release}
+        model.card["classifier"] = str(self._method)
+        self._model = model
+        return model
+
+    def _from_scratch(self, examples: list[Example]) -> Model:
+        folds, tables = _folds(examples), []
+        share = 0.7 / (len(folds) + (len(examples) <= TABULATED))
+        for number, held in enumerate(folds):
+            stage, start = f"Cross-validating, fold {number + 1}", 0.15 + number * share
+            apart = set(held)
+            rest = [example for example in examples if example not in apart]
+            learned = self._remember(rest, stage, start, start + 0.85 * share, self._base, rest)
+            judge = self._judge(learned)
+            tables += map(judge.table, self._each(held, stage, start + 0.85 * share, start + share))
+        earlier, uncounted = (learned, held) if len(examples) > TABULATED else (self._base, examples)
+        model = self._remember(examples, "Learning", 0.15 + len(folds) * share, 0.9, earlier, uncounted)
+        self._progress("Fitting the ranker", 0.9)
+        fit_rankers(model, Table.join(tables), [example for held in folds for example in held], self.code_set)
+        return model
+
+    def _remember(
+        self, examples: list[Example], stage: str, start: float, end: float, earlier: Model, uncounted: list[Example]
+    ) -> Model:
+        """The earlier model with these examples' phrases and classifier, and with the outcomes that it lacks."""
+        self._progress(stage, start)
+        assigned = Counter(code for example in examples for code in example.codes)
+        memory = Memory(0, learn_phrases(examples), dict(assigned))
+        judge, outcomes = self._judge(replace(self._base, memory=memory)), dict(earlier.memory.outcomes)
+        for example in self._each(uncounted, stage, start, start + 0.7 * (end - start)):
+            judge.count(example, outcomes)
+        memory = replace(memory, documents=len(examples), outcomes=outcomes)
+        return replace(earlier, memory=memory, classifier=fit_classifier(examples, self._method))
+
+    def _judge(self, model: Model) -> Judge:
+        return Judge(model, self.code_set, self._procedures)
+
+    def _each(self, examples: list[Example], stage: str, start: float, end: float) -> Iterator[Example]:
+        for number, example in enumerate(examples):
+            self._progress(stage, start + (end - start) * number / len(examples))
+            yield example
 
 
 def _check(examples: list[Example], code_set: CodeSet) -> None:
@@ -70,47 +122,11 @@ def _check(examples: list[Example], code_set: CodeSet) -> None:
         raise InputError(f"Most codes, such as {unknown[0][:10]}, are not in {code_set.name}. Name the right code set.")
 
 
-def _folds(examples: list[Example]) -> list[int]:
-    """Copies of one text share a fold, or each would give the other's answer away."""
+def _folds(examples: list[Example]) -> list[list[Example]]:
+    """Those that get held out in turn. Copies of one text share a fold, or each would give the other's answer away."""
+    count = max(FOLDS, len(examples) // TABULATED)
     first: dict[str, int] = {}
-    return [first.setdefault(example.document.text, len(first)) % FOLDS for example in examples]
-
-
-def _remember(examples: list[Example], base: Model, code_set: CodeSet, method: Method) -> Model:
-    assigned = Counter(code for example in examples for code in example.codes)
-    model = replace(base, memory=Memory(0, learn_phrases(examples), dict(assigned)))
-    outcomes = count_outcomes(examples, model, code_set)
-    memory = replace(model.memory, documents=len(examples), outcomes=outcomes)
-    return replace(model, memory=memory, classifier=fit_classifier(examples, method))
-
-
-def _fit_rankers(model: Model, table: Table, examples: list[Example], code_set: CodeSet) -> None:
-    if min(table.right.sum(), (~table.right).sum()) < LEAST_OUTCOMES:
-        return
-    telling = table.right | (model.general.scores(table.rows, table.document) >= model.thresholds[0])
-    met = table.rows[:, MET].any(axis=1)
-    unmet_count, met_count = int((telling & ~met).sum()), int((telling & met).sum())
-    model.trust = (unmet_count / (unmet_count + HALF_TRUST), met_count / (met_count + HALF_TRUST))
-    model.thresholds = _thresholds(model, table, examples, code_set)
-    model.fitted = fit_two_passes(table)
-    if (table.principal == 1).sum() >= LEAST_PRINCIPALS:
-        model.lead = fit_lead(table, model.general)
-
-
-def _thresholds(model: Model, table: Table, examples: list[Example], code_set: CodeSet) -> tuple[float, float]:
-    """Chosen on the scores of rankers that were fitted on the other half of the documents."""
-    scores = np.zeros(len(table.rows))
-    for half in (0, 1):
-        held = table.document % 2 == half
-        if len(set(table.right[~held])) < 2:
-            return model.thresholds
-        trial = replace(model, fitted=fit_two_passes(table.where(~held), members=2))
-        scores[held], _ = Ranker(trial, code_set).scores(table.rows[held], table.document[held])
-    thresholds = list(model.thresholds)
-    for procedure in (False, True):
-        kind = table.rows[:, PROCEDURE] == procedure
-        expected = sum(len(example.procedures if procedure else example.diagnoses) for example in examples)
-        if table.right[kind].any():
-            best = best_threshold(scores[kind], table.right[kind], max(expected, int(table.right[kind].sum())))
-            thresholds[procedure] += (best - thresholds[procedure]) * expected / (expected + HALF_TRUST)
-    return thresholds[0], thresholds[1]
+    folds: list[list[Example]] = [[] for _ in range(count)]
+    for example in examples:
+        folds[first.setdefault(example.record.text, len(first)) % count].append(example)
+    return list(filter(None, folds))[: math.ceil(count * TABULATED / len(examples))]

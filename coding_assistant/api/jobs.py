@@ -9,6 +9,7 @@ from rest_framework.views import APIView
 
 from coding_assistant.accounts.access import ADMINS, allow
 from coding_assistant.api.access import caller
+from coding_assistant.api.shapes import documented
 from coding_assistant.jobs.actions import cancel_job
 from coding_assistant.jobs.models import Job
 
@@ -30,12 +31,14 @@ def started(job: Job) -> Response:
 
 @allow(ADMINS)
 class OneJob(APIView):
+    @documented("A job and its progress", answer=JobOut)
     def get(self, request: Request, job_id: int) -> Response:
         return Response(JobOut(get_object_or_404(Job, pk=job_id)).data)
 
 
 @allow(ADMINS)
 class Cancel(APIView):
+    @documented("Cancel a job or a training run", answer=JobOut)
     def post(self, request: Request, job_id: int) -> Response:
         cancel_job(user=caller(request), job=(job := get_object_or_404(Job, pk=job_id)))
         return Response(JobOut(job).data)

@@ -10,12 +10,14 @@ from rest_framework.views import APIView
 from classifiers.terminology import Release, list_releases
 from coding_assistant.accounts.access import ADMINS, allow
 from coding_assistant.api.access import caller
-from coding_assistant.api.jobs import started
+from coding_assistant.api.jobs import JobOut, started
+from coding_assistant.api.shapes import body_of, documented
 from coding_assistant.registry import releases
 from coding_assistant.registry.views import release_or_404
 
 
 class NewRelease(serializers.Serializer):
+    file = serializers.ListField(child=serializers.FileField(), default=list)
     year = serializers.IntegerField(required=False)
     name = serializers.CharField(default="", allow_blank=True)
     language = serializers.CharField(default="", allow_blank=True)
@@ -27,18 +29,20 @@ def _summary(release: Release) -> dict[str, Any]:
 
 @allow(ADMINS)
 class Releases(APIView):
+    @documented("The installed releases")
     def get(self, request: Request) -> Response:
         return Response({"results": [_summary(release) for release in list_releases()]})
 
+    @documented("Import files, or download a fiscal year from CDC", body=NewRelease, answer=JobOut, status=202)
     def post(self, request: Request) -> Response:
-        (body := NewRelease(data=request.data)).is_valid(raise_exception=True)
-        if "year" in (given := body.validated_data):
+        if "year" in (given := body_of(request, NewRelease)):
             return started(releases.download(user=caller(request), year=given["year"]))
-        return started(releases.import_files(user=caller(request), files=request.FILES.getlist("file"), **given))
+        return started(releases.import_files(user=caller(request), files=given.pop("file"), **given))
 
 
 @allow(ADMINS)
 class OneRelease(APIView):
+    @documented("A release, and what changed in it")
     def get(self, request: Request, name: str, release: str) -> Response:
         found = release_or_404(name, release)
         changes = releases.changes_in(found)
@@ -49,5 +53,6 @@ class OneRelease(APIView):
         }
         return Response(_summary(found) | {"changes": listed})
 
+    @documented("Remove an imported release", answer=JobOut, status=202)
     def delete(self, request: Request, name: str, release: str) -> Response:
         return started(releases.remove(user=caller(request), release=release_or_404(name, release)))

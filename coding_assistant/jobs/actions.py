@@ -6,7 +6,7 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
-from django.core.files.uploadedfile import UploadedFile
+from django.core.files import File
 from django.db import transaction
 from django.utils import timezone
 
@@ -22,14 +22,14 @@ LONGEST_FILE_NAME = 60
 
 
 @transaction.atomic
-def start_job(*, user: User | None, kind: str, title: str, files: Iterable[UploadedFile] = (), **options: Any) -> Job:
+def start_job(*, user: User | None, kind: str, title: str, files: Iterable[File] = (), **options: Any) -> Job:
     job = Job.objects.create(kind=kind, title=title[:300], options=options, created_by=user)
     store_uploads(files, job.folder / "uploads")
     transaction.on_commit(lambda: send(job.pk))
     return job
 
 
-def store_uploads(files: Iterable[UploadedFile], folder: Path) -> None:
+def store_uploads(files: Iterable[File], folder: Path) -> None:
     """Each keeps its name, which may say which release it is, in a numbered folder of its own."""
     shutil.rmtree(folder, ignore_errors=True)
     try:

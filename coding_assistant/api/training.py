@@ -1,0 +1,112 @@
+"""The training-run and model calls."""
+
+from django.forms import model_to_dict
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+from rest_framework import serializers
+from rest_framework.generics import ListAPIView
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from classifiers.results import Policy
+from coding_assistant.accounts.access import ADMINS, allow
+from coding_assistant.api.access import caller
+from coding_assistant.api.jobs import JobOut
+from coding_assistant.api.shapes import body_of, documented
+from coding_assistant.jobs.models import Job
+from coding_assistant.registry import versions
+from coding_assistant.registry.models import ModelVersion, Scope
+from coding_assistant.retraining import training
+from coding_assistant.retraining.schedule import ScheduleForm, next_due, the_schedule
+
+RUNS = Job.objects.filter(kind=training.KIND).select_related("created_by")
+
+
+class ScopeIn(serializers.Serializer):
+    code_set = serializers.CharField(default="")
+    policy = serializers.ChoiceField([policy.value for policy in Policy], default="")
+
+
+class RunOut(JobOut):
+    model = serializers.IntegerField(source="result.model", allow_null=True)
+
+    class Meta(JobOut.Meta):
+        fields = [*(name for name in JobOut.Meta.fields if name != "result"), "model"]
+
+
+class VersionOut(serializers.ModelSerializer):
+    live = serializers.SerializerMethodField()
+
+    class Meta:
+        model = ModelVersion
+        fields = ["id", "live", "digest", "code_set", "policy", "verdict", "baseline", "created_at", "card"]
+
+    def get_live(self, version: ModelVersion) -> bool:
+        return versions.live_version(version.scope) == version
+
+
+@allow(ADMINS)
+class TrainingRuns(ListAPIView):
+    queryset = RUNS
+    serializer_class = RunOut
+
+    @documented("Retrain", body=ScopeIn, answer=RunOut, status=201)
+    def post(self, request: Request) -> Response:
+        job = training.start_training(user=caller(request), **body_of(request, ScopeIn))
+        return Response(RunOut(job).data, 201, headers={"Location": reverse("api:training_run", args=[job.pk])})
+
+
+@allow(ADMINS)
+class OneTrainingRun(APIView):
+    @documented("A training run", answer=RunOut)
+    def get(self, request: Request, run_id: int) -> Response:
+        return Response(RunOut(get_object_or_404(RUNS, pk=run_id)).data)
+
+
+@allow(ADMINS)
+class TrainingSchedule(APIView):
+    @documented("The retraining schedule")
+    def get(self, request: Request) -> Response:
+        schedule = the_schedule()
+        return Response(model_to_dict(schedule, ScheduleForm.Meta.fields) | {"next_due": next_due(schedule)})
+
+    @documented("Change the retraining schedule")
+    def post(self, request: Request) -> Response:
+        schedule = the_schedule()
+        given = dict(request.data.items()) if isinstance(request.data, dict) else {}
+        if not (form := ScheduleForm(model_to_dict(schedule) | given, instance=schedule)).is_valid():
+            raise serializers.ValidationError({name: list(errors) for name, errors in form.errors.items()})
+        form.save()
+        return self.get(request)
+
+
+@allow(ADMINS)
+class Models(ListAPIView):
+    queryset = ModelVersion.objects.all()
+    serializer_class = VersionOut
+
+
+@allow(ADMINS)
+class OneModel(APIView):
+    @documented("A model version and its card", answer=VersionOut)
+    def get(self, request: Request, version_id: int) -> Response:
+        return Response(VersionOut(get_object_or_404(ModelVersion, pk=version_id)).data)
+
+
+@allow(ADMINS)
+class Activate(APIView):
+    @documented("Make a model live", answer=VersionOut)
+    def post(self, request: Request, version_id: int) -> Response:
+        versions.activate(user=caller(request), version=(version := get_object_or_404(ModelVersion, pk=version_id)))
+        return Response(VersionOut(version).data)
+
+
+@allow(ADMINS)
+class RollBack(APIView):
+    @documented("Undo the last activation", body=ScopeIn)
+    def post(self, request: Request) -> Response:
+        body = body_of(request, ScopeIn)
+        scope = Scope.of(body["code_set"] or Scope().code_set, body["policy"]) if any(body.values()) else None
+        restored = versions.roll_back(user=caller(request), scope=scope)
+        return Response({"live": restored and restored.pk})
