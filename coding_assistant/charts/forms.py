@@ -18,7 +18,8 @@ TEXT_BOX = {"placeholder": "Paste the text here", "autofocus": True, "spellcheck
 
 
 def date_input() -> forms.DateInput:
-    return forms.DateInput({"type": "date"}, "%Y-%m-%d")
+    # With a four-digit maximum, the browser stops taking digits after the year.
+    return forms.DateInput({"type": "date", "max": "2999-12-31"}, "%Y-%m-%d")
 
 
 class ChartForm(forms.Form):

@@ -20,7 +20,9 @@ from coding_assistant.charts.passages import Passage, passages
 MAX_QUOTES = 2
 MENTIONS_QUOTED_FROM = 20
 USUAL_WAIT = timedelta(seconds=5)
-_CHAPTER_PADDING = re.compile(r"^(?:Certain |Diseases of (?:the )?)|(?:,| and | system| diseases| \().*")
+_CHAPTER_PADDING = re.compile(
+    r"^(?:Certain |Factors influencing |Diseases of (?:the )?)|(?:,| and | system| diseases| \().*"
+)
 
 
 def quoted(text: str, spans: Iterable[Sequence[int]]) -> list[Evidence]:

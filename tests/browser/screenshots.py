@@ -15,11 +15,13 @@ IMAGES = Path(__file__).parents[2] / "docs" / "images"
 def workbench(page):
     page.goto("/charts/new/")
     page.get_by_role("button", name="Heart failure").click()
-    undecided = page.locator('.code-row[data-state="open"]')
-    for count in (1, 2, 3):
-        undecided.locator(".accept").first.click()
-        expect(page.locator("#assigned .chip")).to_have_count(count)
-    page.locator("[data-select]").first.click()
+    page.locator(".code-row.selected").wait_for()
+    steps.keys(page, "y y y y e")
+    page.get_by_label("Discharge date").fill("2026-09-14")
+    page.get_by_label("Disposition").select_option("01")
+    page.keyboard.press("Control+Enter")
+    expect(page.locator("#drg strong")).to_be_visible()
+    expect(page.locator("#state")).to_have_attribute("data-stage", "")
     page.mouse.move(0, 0)
     page.screenshot(path=IMAGES / "workbench.png")
 

@@ -3,6 +3,8 @@
 import os
 import shutil
 
+from axe_playwright_python.sync_playwright import Axe
+
 from tests.coding_assistant.running_app import wait_for
 
 PASSWORD = "a long pass phrase"
@@ -42,10 +44,13 @@ def paste(page, text):
 
 def inexact_highlights(page, chart):
     """Compares the page with the API's chart: the codes whose marked characters are not just their evidence."""
+    for passage in page.locator(".passage").all():
+        passage.scroll_into_view_if_needed()
+        passage.locator("[data-start]").first.wait_for(state="attached")
     text, marks = page.evaluate("""() => {
         let at = 0;
         const marks = [], article = document.querySelector(".document");
-        for (const node of article.childNodes) {
+        for (const node of article.querySelectorAll(".passage > *")) {
             const start = at;
             at += [...node.textContent].length;
             if (node.nodeName === "MARK") marks.push([start, at, node.dataset.codes.split(" ")]);
@@ -59,3 +64,23 @@ def inexact_highlights(page, chart):
         if {at for span in found["evidence"] for at in range(span["start"], span["end"])}
         != {at for start, end, codes in marks if found["code"] in codes for at in range(start, end)}
     ]
+
+
+def keys(page, names):
+    for name in names.split():
+        page.keyboard.press(name)
+
+
+def assigned(page):
+    return page.locator(".entry > .code")
+
+
+def accessibility_faults(page):
+    """What axe finds against WCAG 2.1 A and AA, in both colour schemes."""
+    rules = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"], "resultTypes": ["violations"]}
+    faults = []
+    for scheme, options in (("dark", {"runOnly": ["color-contrast"]}), ("light", rules)):
+        page.emulate_media(color_scheme=scheme)
+        found = Axe().run(page, options=options).response["violations"]
+        faults += [(scheme, fault["id"], node["html"][:160]) for fault in found for node in fault["nodes"]]
+    return faults

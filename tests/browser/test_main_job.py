@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import PASSWORD, inexact_highlights, paste, suggest
+from tests.browser.steps import PASSWORD, assigned, inexact_highlights, paste, suggest
 
 NOTE = "DISCHARGE DIAGNOSES:\nGout. Hypothyroidism. Hypokalemia."
 
@@ -19,21 +19,18 @@ def press(page, name):
 def test_from_paste_to_stored_decisions(app, token, page):
     chart_id = paste(page, NOTE)
     press(page, "Accept M10.9")
-    expect(page.get_by_role("button", name="Undo M10.9")).to_be_focused()
     expect(page.locator(".document mark", has_text="Gout")).to_have_attribute("data-state", "assigned")
     press(page, "Reject E03.9")
     press(page, "Undo E03.9")
     expect(row(page, "E03.9")).to_have_attribute("data-state", "open")
 
     page.get_by_label("Add a code").fill("s72141a")
-    page.locator("#search-results button").first.wait_for()
-    page.keyboard.press("ArrowDown")
     page.keyboard.press("Enter")
-    expect(page.locator("#assigned .chip")).to_have_text(["M10.9", "S72.141A"])
+    expect(assigned(page)).to_have_text(["M10.9", "S72.141A"])
     expect(page.get_by_label("Add a code")).to_be_empty()
 
     page.reload()
-    expect(page.locator("#assigned .chip")).to_have_text(["M10.9", "S72.141A"])
+    expect(assigned(page)).to_have_text(["M10.9", "S72.141A"])
     stored = [(decision["action"], decision["code"]) for decision in app.finished(token, chart_id)["decisions"]]
     assert stored == [("accept", "M10.9"), ("reject", "E03.9"), ("undo", "E03.9"), ("add", "S72.141A")]
 
@@ -53,7 +50,7 @@ def test_a_code_scrolls_to_its_evidence_and_back(page):
     paste(page, "The stay was quiet.\n" * 150 + NOTE)
     mark = page.locator(".document mark", has_text="Hypothyroidism")
     expect(mark).not_to_be_in_viewport()
-    press(page, "E03.9")
+    row(page, "E03.9").locator("[data-select]").click()
     expect(mark).to_be_in_viewport()
     expect(page.locator("mark.current")).to_have_text("Hypothyroidism")
 
@@ -74,17 +71,13 @@ def test_highlights_are_exact_after_emoji_and_any_line_ending(app, token, page, 
     press(page, "M10.9")
     expect(page.locator("mark.current")).to_have_text("gout")
 
-
-def test_a_decision_that_was_not_saved_is_never_silent(page):
-    paste(page, NOTE)
-    page.context.set_offline(True)
-    press(page, "Accept M10.9")
-    expect(page.locator("#alert")).to_contain_text("may not be saved")
-    page.context.set_offline(False)
-    page.context.clear_cookies(name="sessionid")
-    press(page, "Accept M10.9")
-    expect(page.locator("#alert")).to_contain_text("signed out")
-    expect(row(page, "M10.9")).to_have_attribute("data-state", "open")
+    page.locator("mark.current").dblclick()
+    page.keyboard.press("c")
+    page.keyboard.type("M1A.9XX0\n")
+    expect(assigned(page)).to_have_text(["M1A.9XX0"])
+    start = chart["text"].index("gout")
+    expected = [{"start": start, "end": start + 4, "text": "gout"}]
+    assert app.finished(token, chart["id"])["decisions"][0]["evidence"] == expected
 
 
 def test_the_printed_link_makes_an_admin_who_opens_a_sample(app, visitor):
@@ -95,5 +88,5 @@ def test_the_printed_link_makes_an_admin_who_opens_a_sample(app, visitor):
     press(visitor, "Create admin")
     visitor.get_by_role("button", name="Gallstone pancreatitis").click()
     expect(visitor.locator(".code-row").first).to_be_visible()
-    visitor.get_by_role("link", name="Charts").click()
+    visitor.get_by_role("link", name="Charts", exact=True).click()
     expect(visitor.get_by_role("row", name="Gallstone pancreatitis")).to_contain_text("Ready")

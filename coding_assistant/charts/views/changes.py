@@ -101,7 +101,13 @@ def _to_chart(request: SignedInRequest, sheet: Sheet, given: dict[str, Any]) -> 
         query.chart = chart
         actions.answer_query(user=user, query=query, answer=given["note"])
 
+    # These two check the revision so that sending one again, after its answer was lost, does not make a second.
+    def ask() -> None:
+        actions.refuse_if_changed(user, sheet, given["seen"])
+        actions.ask_physician(evidence=given["evidence"], **on, **_valid(QueryForm(request.POST)))
+
     def add_document() -> None:
+        actions.refuse_if_changed(user, sheet, given["seen"])
         document = read_submission(request.POST.get("text", ""), request.FILES.get("file"))
         actions.add_document(document=replace(document, name=given["name"] or document.name), **on)
 
@@ -115,6 +121,6 @@ def _to_chart(request: SignedInRequest, sheet: Sheet, given: dict[str, Any]) -> 
         "hold": lambda: actions.hold(reason=given["note"], **on),
         "resume": lambda: actions.resume(**on),
         "reopen": lambda: actions.reopen(user=user, sheet=sheet, reason=given["note"]),
-        "query": lambda: actions.ask_physician(evidence=given["evidence"], **on, **_valid(QueryForm(request.POST))),
+        "query": ask,
         "answer": answer,
     }

@@ -8,6 +8,7 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from classifiers.errors import InputError
+from classifiers.limits import MAX_FILE_BYTES
 from coding_assistant.accounts.access import CODING_ROLES, SignedInRequest, allow
 from coding_assistant.accounts.models import Role
 from coding_assistant.charts.actions.changes import checked_spans
@@ -55,6 +56,8 @@ def _contents(request: SignedInRequest, sheet: Sheet, name: str) -> dict[str, An
         case "query":
             spans = checked_spans(chart, SpansField(required=False).clean(request.GET.getlist("evidence")))
             return {"drafts": DRAFTS, "quotes": sentences_around(chart.text, spans)}
+        case "document":
+            return {"max_file_bytes": MAX_FILE_BYTES}
         case "answer":
             return {"query": chart.queries.filter(answered_at=None).first()}
     return {}

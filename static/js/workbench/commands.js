@@ -1,7 +1,7 @@
 // Everything that a key or a button can do. A command gets the row that it is about and, if one was pressed, the button.
 
 import { hideAlert } from "../app.js";
-import { advance, enter, resume, rowIn, step } from "./cursor.js";
+import { advance, dismiss, enter, resume, rowIn, step } from "./cursor.js";
 import { openDialog } from "./dialogs.js";
 import { resend, send, settled } from "./outbox.js";
 import { $, all, announce, state } from "./page.js";
@@ -84,6 +84,10 @@ export const sheetCommands = {
   fix(row, button = $("#edits .marked")) {
     if (button) applyFix(button);
   },
+  dismiss(row, button = $("#edits .prompt .marked") ?? $("#edits .prompt:not([hidden])")) {
+    if (button) dismiss(button.closest("li"));
+  },
+  findAdmitting: () => startSearch({ forAdmitting: true, purpose: "Find the admitting diagnosis:" }),
   override: () => press("[data-dialog=override]"),
   stay: () => press("#open-stay"),
   hold: () => press("#open-hold, #resume"),

@@ -6,9 +6,12 @@ import { setEvidence, showMention, spansOf } from "./text.js";
 
 let place = { list: "#codes", code: null, index: 0 };
 let mention = 0;
+let moves = 0;
 const remembered = {};
+const dismissed = new Set();
 
 export const rowIn = (list, code) => $(`${list} .row[data-code="${CSS.escape(code)}"]`);
+export const moveCount = () => moves;
 export const selectedRow = () => rowIn(place.list, place.code);
 
 export function drawStates() {
@@ -52,10 +55,18 @@ function drawSelection() {
   }
   row?.classList.add("selected");
   if (row && !$(".tools", row)) row.append($(`#${row.classList[0]}-tools`).content.cloneNode(true));
+  for (const edit of all(".edit")) edit.hidden = dismissed.has(edit.dataset.key);
   // X applies the selected code's first fix, or else the first of all.
-  const fixes = all("#edits [data-fix]");
+  const fixes = all("#edits li:not([hidden]) [data-fix]");
   const marked = fixes.find((fix) => fix.closest("li").dataset.codes.split(" ").includes(place.code)) ?? fixes[0];
   for (const fix of fixes) fix.classList.toggle("marked", fix === marked);
+}
+
+/** Hides a prompt for as long as the page is open. */
+export function dismiss(edit) {
+  dismissed.add(edit.dataset.key);
+  drawSelection();
+  resume();
 }
 
 /** Selecting a row again steps on to its next mention. */
@@ -65,6 +76,7 @@ export function select(row, { span, showText = true, stepOn = false } = {}) {
   mention = row !== selectedRow() ? 0 : mention + stepOn;
   place = { list, code: row.dataset.code, index: all(`${list} .row`).indexOf(row) };
   remembered[list] = place.code;
+  moves += 1;
   row.closest("details")?.setAttribute("open", "");
   drawSelection();
   showMention(place.code, showText ? (span ?? spans[mention % spans.length]) : null);

@@ -7,14 +7,14 @@ import { drawPending, drawStates, resume, select, selectByMark, selectedRow } fr
 import { openDialog } from "./dialogs.js";
 import { refresh, send } from "./outbox.js";
 import { $, all, isOpen, state } from "./page.js";
-import { loadText, spansOf } from "./text.js";
+import { keepPlace, loadText, spansOf } from "./text.js";
 
 const KEYS = {
   j: "down", ArrowDown: "down", k: "up", ArrowUp: "up", h: "toSuggestions", ArrowLeft: "toSuggestions", l: "toSheet", ArrowRight: "toSheet",
   g: "toText", f: "find", o: "aid", "?": "keys",
   a: "accept", "Shift+a": "acceptAll", r: "reject", Delete: "reject", u: "undo", s: "swap", "/": "add", c: "codeSelection", b: "browse",
-  p: "principal", m: "admitting", "Shift+ArrowUp": "moveUp", "Shift+k": "moveUp", "Shift+ArrowDown": "moveDown", "Shift+j": "moveDown",
-  y: "present", n: "notPresent", "Shift+y": "restPresent", d: "date", x: "fix", v: "override",
+  p: "principal", m: "admitting", "Shift+m": "findAdmitting", "Shift+ArrowUp": "moveUp", "Shift+k": "moveUp", "Shift+ArrowDown": "moveDown", "Shift+j": "moveDown",
+  y: "present", n: "notPresent", "Shift+y": "restPresent", d: "date", x: "fix", "Shift+x": "dismiss", v: "override",
   e: "stay", "Shift+d": "document", q: "query", "Shift+q": "answer", "Shift+h": "hold", t: "history", "Shift+p": "print",
   "Shift+f": "finalise", "Shift+r": "reopen", "Shift+n": "next",
 };
@@ -79,6 +79,7 @@ function settle() {
   followEngine();
 }
 
+document.addEventListener("workbench:changing", ({ detail: changed }) => changed.includes("documents") && keepPlace());
 document.addEventListener("workbench:changed", ({ detail: changed }) => {
   if (changed.includes("documents")) loadText();
   drawStates();

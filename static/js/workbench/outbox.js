@@ -43,16 +43,19 @@ async function deliver(change) {
   showParts(parts);
   // Later changes build on this one, but not on anyone else's that their maker had yet to see.
   for (const later of waiting) if (later.seen === parts.dataset.before && status === 200) later.seen = state().revision;
+  if (status === 409 && change.wasCutOff) return "The connection dropped during a change, which may have been saved after all. The page shows what is stored.";
   return parts.dataset.refusal;
 }
 
-async function postUntilAnswered({ name, body, seen }) {
+async function postUntilAnswered(change) {
+  const { name, body, seen } = change;
   body.set("seen", seen);
   for (let mayAsk = true; ; ) {
     body.set("edition", state().edition);
     const answer = await request(`${url}changes/${name}/`, { method: "POST", body });
     const signedOut = answer?.status === 401 || (answer?.status === 403 && !csrfToken());
     if (answer && !signedOut && answer.status < 502) return answer;
+    change.wasCutOff ||= !signedOut;
     const count = waiting.length === 1 ? "1 change is" : `${waiting.length} changes are`;
     $("#unsaved span").textContent = `${signedOut ? "You are signed out" : "The server cannot be reached"}. ${count} not saved yet. Keep this page open.`;
     $("#unsaved").hidden = false;
@@ -66,8 +69,9 @@ async function postUntilAnswered({ name, body, seen }) {
 
 async function request(address, options = {}) {
   const headers = { "X-CSRFToken": csrfToken(), "HX-Request": "true" };
+  const signal = options.body?.get("file")?.size ? null : AbortSignal.timeout(TIMEOUT_MILLISECONDS);
   try {
-    const response = await fetch(address, { ...options, headers, signal: AbortSignal.timeout(TIMEOUT_MILLISECONDS) });
+    const response = await fetch(address, { ...options, headers, signal });
     const [type, text] = [response.headers.get("Content-Type") ?? "", await response.text()];
     const isParts = type.startsWith("text/html") && text.includes("data-refusal=");
     return { status: response.status, isParts, text: isParts || type.startsWith("text/plain") ? text : "" };

@@ -15,9 +15,10 @@ export function parseParts(html) {
 
 export function showParts(parts) {
   const focused = document.activeElement;
-  const scrolls = all(".pane-body, #edits, #aid").map(({ id, scrollTop }) => [id, scrollTop]);
+  const scrolls = all("#codes, #entries, #edits, #aid").map(({ id, scrollTop }) => [id, scrollTop]);
   const groups = all(".code-group").map(({ id, open }) => [id, open]);
   const changed = [...parts.children].map((part) => part.id);
+  document.dispatchEvent(new CustomEvent("workbench:changing", { detail: changed }));
   for (const part of parts.children) document.getElementById(part.id).replaceChildren(...part.childNodes);
   for (const [id, open] of groups) document.getElementById(id)?.toggleAttribute("open", open);
   document.dispatchEvent(new CustomEvent("workbench:changed", { detail: changed }));

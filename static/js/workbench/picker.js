@@ -1,6 +1,6 @@
 // Picking a code, by search or from the tabular list: to add it, with any selected words, or to swap it in.
 
-import { resume, rowIn, select } from "./cursor.js";
+import { advance, moveCount, resume, rowIn, select, selectedRow } from "./cursor.js";
 import { send } from "./outbox.js";
 import { $, all, announce, state } from "./page.js";
 
@@ -9,9 +9,11 @@ const { q: query, swap, procedure } = form.elements;
 const results = $("#search-results");
 const book = $("#book");
 let evidence = "";
+let admitting = false;
 let takeFirst = false;
 
-export function startSearch({ words = "", span = "", row = null, purpose = "" } = {}) {
+export function startSearch({ words = "", span = "", row = null, purpose = "", forAdmitting = false } = {}) {
+  admitting = forAdmitting;
   [evidence, query.value, swap.value, procedure.value] = [span, words, row?.dataset.code ?? "", row?.dataset.procedure ?? ""];
   form.elements.scope.value = "";
   $("#search-purpose").textContent = purpose;
@@ -34,21 +36,21 @@ export function browse(code = "", isProcedure = "false") {
 }
 
 async function pick({ pickCode: code, procedure: isProcedure }) {
-  const [old, list] = [swap.value, $(".row.selected")?.closest("#sheet") ? "#sheet" : "#codes"];
-  const saved = old ? send("swap", { code: old, new: code }) : send("add", { code, procedure: isProcedure, evidence });
+  const [old, row, isAdmitting] = [swap.value, selectedRow(), admitting];
+  const saved = isAdmitting ? send("admitting", { code }) : old ? send("swap", { code: old, new: code }) : send("add", { code, procedure: isProcedure, evidence });
   book.close();
   startSearch();
   resume();
-  const before = $(".row.selected")?.dataset.code;
-  if (await saved) return;
+  if (old && row) advance(row);
+  const moves = moveCount();
+  if ((await saved) || isAdmitting) return;
   announce(old ? `${old} swapped for ${code}.` : `${code} added.`);
   const entry = rowIn("#sheet", code);
   entry?.scrollIntoView({ block: "nearest" });
   entry?.classList.add("fresh");
   // The new code takes the selection, unless the coder is working down the suggestions or has moved on.
-  const isIdle = !document.activeElement.matches("input") && !$("dialog[open]");
-  const stayed = [before, undefined].includes($(".row.selected")?.dataset.code) || (old && list === "#sheet");
-  if (entry && isIdle && stayed && (!old || list === "#sheet")) select(entry, { showText: false });
+  const isIdle = moves === moveCount() && !document.activeElement.matches("input") && !$("dialog[open]");
+  if (entry && isIdle && (!old || row?.matches(".entry"))) select(entry, { showText: false });
 }
 
 document.addEventListener("click", ({ target }) => {
@@ -65,7 +67,6 @@ form.addEventListener("keydown", (event) => {
   if (event.key === "Escape") startSearch();
   else if (step && stops.includes(event.target)) {
     event.preventDefault();
-    // From the box, Enter would take the first result, so the arrow goes to it too and marks it plainly.
     stops[stops.indexOf(event.target) + step]?.focus();
   } else if (results.contains(event.target) && (event.key === "Backspace" || /^\S$/.test(event.key))) {
     event.stopPropagation();

@@ -10,6 +10,7 @@ const observer = new IntersectionObserver(
 );
 let passages = [];
 let evidence = new Map(); // by code: { spans, state }, in the order in which codes share a mark
+let place = null;
 let selected = null;
 let current = null; // [start, end]
 
@@ -18,12 +19,22 @@ const codePoints = (text) => [...text].length;
 const startOf = (element) => Number(element.dataset.start);
 const endOf = (element) => Number(element.dataset.end);
 
+/** Call before the documents are replaced. Passages out of view lose their height, so the scroll position will not do. */
+export function keepPlace() {
+  const passage = passages.find((each) => each.getBoundingClientRect().bottom > pane.getBoundingClientRect().top);
+  place = passage && { start: startOf(passage), top: passage.getBoundingClientRect().top };
+}
+
 export function loadText() {
   observer.disconnect();
   painted.clear();
   passages = all(".passage", pane);
   passages.forEach((passage) => observer.observe(passage));
-  if (passages.length) paint(passages[0]);
+  const passage = passages.find((each) => startOf(each) === place?.start) ?? passages[0];
+  paint(passage);
+  if (!place) return;
+  passage.style.contentVisibility = "visible";
+  pane.scrollTop += passage.getBoundingClientRect().top - place.top;
 }
 
 export function setEvidence(codes) {
