@@ -88,7 +88,7 @@ class Glossary:
         literal = form if self.tables.language == "en" else f"{self.tables.language}:{form}"
         offers = {wider: IMPLIED for stem in meaning for wider in self.english.broader.get(stem, ())} | others
         offers |= dict.fromkeys(meaning, how)
-        stems = frozenset(stem for stem, way in offers.items() if way != GUESSED).union(meaning)
+        stems = frozenset(stem for stem, way in offers.items() if stem and way != GUESSED).union(meaning)
         if self.tables.language == "en":
             literal = meaning[0] if len(meaning) == 1 and how == EXACT else f"en:{form}"
         offers[literal] = EXACT

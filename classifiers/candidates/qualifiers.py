@@ -1,5 +1,6 @@
 """The words around a finding that say more about it: its side, site, acuity and stage."""
 
+from itertools import takewhile
 from typing import NamedTuple
 
 from classifiers.candidates.mentions import Mention
@@ -30,8 +31,13 @@ class Qualifiers:
 
     def around(self, place: Place) -> Surroundings:
         """In and around a place, as far as the next finding. Of two sides, the one that leads into it counts."""
-        reached = [*range(place.first, place.last + 1), *self._outward(place, -1), *self._outward(place, 1)]
         glosses = self.units.glosses
+        # What follows "without" is not there.
+        said = list(
+            takewhile(lambda unit: DENIALS.isdisjoint(glosses[unit].meaning), range(place.first, place.last + 1))
+        )
+        after = self._outward(place, 1) if said[-1:] == [place.last] else []
+        reached = [*said, *self._outward(place, -1), *after]
         stems = frozenset().union(*[glosses[unit].stems for unit in reached])
         if len(stems & SIDES) > 1:
             sided = [unit for unit in reached if not SIDES.isdisjoint(glosses[unit].stems)]

@@ -12,6 +12,7 @@ from typing import Any
 from classifiers.home import home
 
 _BATCH = 5000
+_MAPPED_BYTES = 1 << 28
 _KEPT_UNUSED_SECONDS = 30 * 24 * 3600
 _building: dict[Path, threading.Lock] = {}
 
@@ -21,6 +22,7 @@ class Database:
 
     def __init__(self, path: Path) -> None:
         self._connection = sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True, check_same_thread=False)
+        self._connection.execute(f"PRAGMA mmap_size = {_MAPPED_BYTES}")
         self._lock = threading.Lock()
 
     def rows(self, query: str, *values: Any) -> list[Any]:
