@@ -3,6 +3,7 @@
 It makes charts, so give it an empty data folder.
 """
 
+# ruff: noqa: E402
 import json
 import os
 import statistics
