@@ -1,5 +1,6 @@
 """How well the words of a place fit each code that its terms name."""
 
+from classifiers.candidates.matching import Match
 from classifiers.candidates.mentions import Fit, Source
 from classifiers.candidates.places import KnownTerm, Place
 
@@ -12,7 +13,7 @@ def fits_of(place: Place, share: float, intrusions: int, words: str) -> dict[str
     directness = min(match.inexact for match, _ in place.matches)
     listed = set()
     for match, term in place.matches:
-        covered = place.covered or (len(place.matches) > 1 and _gives_way(term, place))
+        covered = place.covered or (len(place.matches) > 1 and _gives_way(match, term, place))
         for code, _, sources in term.targets:
             rank = (covered, match.inexact, -match.coverage, -term.weight)
             if sources & LEXICON_BIT and not covered and match.inexact == directness:
@@ -46,6 +47,9 @@ def fits_of(place: Place, share: float, intrusions: int, words: str) -> dict[str
     }
 
 
-def _gives_way(term: KnownTerm, place: Place) -> bool:
-    """Shorthand offers several stems at once; a term that uses more of them is the better reading."""
-    return place.whole and any(term.stems < other.stems and not match.inexact for match, other in place.matches)
+def _gives_way(match: Match, term: KnownTerm, place: Place) -> bool:
+    """A term that uses more of a word's stems, or the very words written, is the better reading."""
+    return place.whole and any(
+        not rival.inexact and (term.stems < other.stems or (match.inexact and other.curated))
+        for rival, other in place.matches
+    )

@@ -16,8 +16,8 @@ from classifiers.lexicon.forms import skeleton, skeletons
 from classifiers.lexicon.words import Sense, Stems, is_shorthand, word_tables
 from classifiers.reading.segmentation import is_han
 
-EXACT, IMPLIED, GUESSED, MORPHEME = range(4)
-"""How a word comes to offer a stem: as its meaning, as a broader or second one, by spelling, or as one of its parts."""
+EXACT, IMPLIED, GUESSED, RELATED, MORPHEME = range(5)
+"""How a word comes to offer a stem: as its meaning, a broader or second one, by spelling, by its root, or as a part."""
 SHORTEST_SLIP = 7
 SHORTEST_ROOT = 5
 REMEMBERED_WORDS = 100_000
@@ -74,7 +74,7 @@ class Glossary:
             meanings, how = self._unlisted(forms[0], capitals)
         offers = {stem: IMPLIED for other in meanings[1:] for stem in other}
         if len(forms) == 1 and len(meanings[0]) == 1:
-            offers |= dict.fromkeys(self._relatives(meanings[0][0]), GUESSED)
+            offers |= dict.fromkeys(self._relatives(meanings[0][0]), RELATED)
         if len(set(forms) - self.tables.skipped) > 1:
             for form in forms:
                 word = self.of_forms((form,))
@@ -88,7 +88,7 @@ class Glossary:
         literal = form if self.tables.language == "en" else f"{self.tables.language}:{form}"
         offers = {wider: IMPLIED for stem in meaning for wider in self.english.broader.get(stem, ())} | others
         offers |= dict.fromkeys(meaning, how)
-        stems = frozenset(stem for stem, way in offers.items() if stem and way != GUESSED).union(meaning)
+        stems = frozenset(stem for stem, way in offers.items() if stem and way != RELATED).union(meaning)
         if self.tables.language == "en":
             literal = meaning[0] if len(meaning) == 1 and how == EXACT else f"en:{form}"
         offers[literal] = EXACT

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from classifiers.arrays import gather_rows
-from classifiers.candidates.glosses import GUESSED, IMPLIED, MORPHEME
+from classifiers.candidates.glosses import GUESSED, IMPLIED, MORPHEME, RELATED
 from classifiers.candidates.index import TermIndex
 from classifiers.candidates.units import WINDOW, Units
 
@@ -75,8 +75,11 @@ def _anchored_from(start: int, index: TermIndex, units: Units) -> Iterator[Match
     inexact = np.minimum(used.max(axis=0), MORPHEME)
     whole = missing == 0
     gaps = last - first + 1 - size
-    kept = (shares > size - 0.01) & (gaps <= np.where(whole & (inexact != GUESSED), MOST_GAPS, 2))
+    kept = (shares > size - 0.01) & (
+        gaps <= np.where(whole & (inexact != GUESSED) & (inexact != RELATED), MOST_GAPS, 2)
+    )
     kept &= whole | ((inexact <= IMPLIED) & (size > 1))
+    kept &= (inexact != RELATED) | (size > 1)  # alone, "alcohol" would be alcoholism
     results = (term, first + low, last + low, bits, 1 - missing / index.term_weights[term], inexact)
     return map(Match._make, dict.fromkeys(zip(*(result[kept].tolist() for result in results), strict=True)))
 

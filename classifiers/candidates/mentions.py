@@ -40,7 +40,7 @@ class Fit(NamedTuple):
     pauses: int = 0
     """How strongly punctuation and conjunctions part them."""
     inexact: int = 0
-    """Whether it rests on a broader word (1), a respelling (2) or morphemes (3)."""
+    """Whether it rests on a broader word (1), a respelling (2), a word of the same root (3) or morphemes (4)."""
     covered: bool = False
     """A longer, closely written wording includes it."""
     overlapped: bool = False

@@ -19,6 +19,8 @@ def misreads(stems: frozenset[str], first: int, last: int, used: int, units: Uni
     # "AKI, UTI" is no kidney infection, though "acute CHF" is acute heart failure.
     if pieces and (pieces > 1 or skipped or units.pauses[first] != units.pauses[last]):
         return True
+    if skipped and "other" in stems:
+        return True
     # "COPD without exacerbation"; and "right knee and left hip" has no right hip.
     return not skipped.isdisjoint(DENIALS) or not (skipped.isdisjoint(SIDES) or stems.isdisjoint(SIDES))
 

@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 from classifiers.candidates.index import Target, TermIndex
 from classifiers.candidates.matching import Match
-from classifiers.candidates.mentions import CURATED
+from classifiers.candidates.mentions import CURATED, Source
 from classifiers.candidates.misreadings import misreads
 from classifiers.candidates.units import LINK, Units
 
 MOST_PARTIAL = 3
 FIRM_GAPS = 1
+DERIVED = 1 << Source.GEM | 1 << Source.MORPHEMES | 1 << Source.VARIANT
 
 
 class KnownTerm(NamedTuple):
@@ -21,6 +22,8 @@ class KnownTerm(NamedTuple):
     weight: float
     targets: list[Target]
     curated: bool
+    official: bool
+    """It stands as written in the lexicon or the code set, and was not derived."""
 
 
 @dataclass(slots=True)
@@ -40,9 +43,14 @@ class Place:
     curated: bool
     """One of its terms is from the lexicon or from coders."""
     exact: bool
+    looseness: float
     covered: bool = False
     overlapped: bool = False
     contested: bool = False
+
+    @property
+    def used(self) -> list[int]:
+        return [unit for unit in range(self.first, self.last + 1) if self.units >> (unit - self.first) & 1]
 
 
 class PlaceFinder:
@@ -54,8 +62,9 @@ class PlaceFinder:
         stems, targets = self.index.words(number), self.index.targets(number)
         name, weight = " ".join(sorted(stems)), float(self.index.term_weights[number])
         curated = any(target.sources & CURATED for target in targets)
+        official = any(target.sources & ~DERIVED for target in targets)
         return [
-            (kind, KnownTerm(name, stems, weight, [t for t in targets if t.procedure == kind], curated))
+            (kind, KnownTerm(name, stems, weight, [t for t in targets if t.procedure == kind], curated, official))
             for kind in sorted({target.procedure for target in targets})
         ]
 
@@ -64,10 +73,20 @@ class PlaceFinder:
         for match in matches:
             for procedure, term in self._term(match.term):
                 if match.units == 1 or not misreads(term.stems, match.first, match.last, match.units, units):
-                    grouped[match.first, match.last, match.units, procedure].append((match, term))
+                    grouped[match.first, match.last, _with_implied(match, units), procedure].append((match, term))
         places = [_place(*key, grouped[key], units) for key in sorted(grouped)]
         _compare_neighbours(places)
         return [place for place in places if place.whole or not place.covered]
+
+
+def _with_implied(match: Match, units: Units) -> int:
+    """Its units, and the skipped ones that they imply: "hip" adds nothing to "intertrochanteric hip fracture"."""
+    bits = match.units
+    if bits & (bits + 1):
+        glosses = units.glosses[match.first : match.last + 1]
+        implied = frozenset().union(*[gloss.stems for offset, gloss in enumerate(glosses) if bits >> offset & 1])
+        bits |= sum(1 << at for at, gloss in enumerate(glosses) if gloss.meaning and implied.issuperset(gloss.meaning))
+    return bits
 
 
 def _place(
@@ -78,8 +97,13 @@ def _place(
     gaps = last - first + 1 - bits.bit_count()
     pauses = units.pauses[last] - units.pauses[first]
     firm = bool(whole) and gaps + pauses <= FIRM_GAPS + LINK * (not gaps)
-    curated, exact = any(term.curated for _, term in kept), not all(match.inexact for match, _ in kept)
-    return Place(first, last, bits, procedure, kept, bool(whole), gaps, pauses, firm, curated, exact)
+    curated, exact = (
+        any(term.curated for _, term in kept),
+        any(term.official and not match.inexact for match, term in kept),
+    )
+    # "With" binds as closely as no word at all; a comma or "and" does not.
+    looseness = gaps + (pauses if pauses > LINK or any(units.joins[first + 1 : last + 1]) else 0) + 0.5 * (not exact)
+    return Place(first, last, bits, procedure, kept, bool(whole), gaps, pauses, firm, curated, exact, looseness)
 
 
 def _compare_neighbours(places: list[Place]) -> None:
@@ -97,13 +121,18 @@ def _compare_neighbours(places: list[Place]) -> None:
                 nested.append((one, other))
             elif shared == one.units:
                 nested.append((other, one))
-            else:
-                one.contested |= other.firm and other.gaps + other.pauses < one.gaps + one.pauses
-                other.contested |= one.firm and one.gaps + one.pauses < other.gaps + other.pauses
+            elif not _stacked(one, other):
+                one.contested |= other.firm and other.looseness < one.looseness
+                other.contested |= one.firm and one.looseness < other.looseness
     for longer, shorter in nested:
         plain = longer.curated or not shorter.curated or (longer.exact and not longer.pauses)
-        if longer.firm and plain and not longer.contested:
+        if plain and ((longer.firm and not longer.contested) or (longer.whole and longer.curated and not shorter.firm)):
             shorter.covered = True
         else:
             shorter.overlapped = True
             longer.contested |= not plain
+
+
+def _stacked(one: Place, other: Place) -> bool:
+    """Two adjectives before one noun both hold: an "innocent heart murmur" is an innocent murmur."""
+    return one.last == other.last and one.curated and one.exact and one.gaps == 1 and not one.pauses

@@ -23,11 +23,16 @@ class Qualifiers:
         self.units = units
         self.owners: list[Place | None] = [None] * len(units.glosses)
         """The diagnosis that each unit is a word of."""
+        self.claimed: set[int] = set()
+        """The words of more loosely written diagnoses."""
         for place in places:
-            if place.firm and not (place.covered or place.contested or place.procedure):
-                for offset in range(place.last - place.first + 1):
-                    if place.units >> offset & 1:
-                        self.owners[place.first + offset] = place
+            if place.covered or place.contested or place.procedure or not place.whole:
+                continue
+            if place.firm:
+                for unit in place.used:
+                    self.owners[unit] = place
+            elif place.curated:
+                self.claimed.update(place.used)
 
     def around(self, place: Place) -> Surroundings:
         """In and around a place, as far as the next finding. Of two sides, the one that leads into it counts."""
@@ -56,7 +61,12 @@ class Qualifiers:
             if not DENIALS.isdisjoint(self.units.glosses[unit].meaning):
                 break
             owner = self.owners[unit]
-            if owner and not place.procedure and (owner.first > place.last or owner.last < place.first):
+            taken = (
+                owner.first > place.last or owner.last < place.first
+                if owner
+                else unit in self.claimed and unit > edge + 1
+            )
+            if taken and not place.procedure:
                 # The words of its clause describe the other finding.
                 return [near for near in found if not pause or pauses[near] != pauses[unit]]
             found.append(unit)
@@ -71,13 +81,14 @@ class Qualifiers:
         """Whether a loose place takes words from other findings, without sharing them as "tibia and fibula" does."""
         if place.procedure or (place.firm and not place.contested):
             return False
-        used = (unit for unit in range(place.first, place.last + 1) if place.units >> (unit - place.first) & 1)
-        owners = {id(owner): owner for unit in used if (owner := self.owners[unit]) and owner is not place}
-        if not place.whole:
+        owners = {id(owner): owner for unit in place.used if (owner := self.owners[unit]) and owner is not place}
+        if not (place.whole and (place.exact or place.curated)):
             return any(owner.curated for owner in owners.values())
         if all(_within(owner, place) for owner in owners.values()):
             return False
         join = max(self.units.joins[place.first + 1 : place.last + 1], default=0)
+        if place.gaps == 1 and place.exact and place.curated and not join:
+            return not any(_within(owner, place) for owner in owners.values()) and bool(place.pauses)
         return join < (COMMA if len(owners) == 1 else AND)
 
     def span(self, place: Place) -> tuple[int, int]:

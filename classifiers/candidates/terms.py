@@ -17,7 +17,8 @@ WITHOUT = re.compile(
     r"(?:\b(?:with or without|without)|, not)\b[^,]*?(?=,|\bwith\b|(?<=body) of|\bof (?:right|left|unspecified)|$)",
     re.IGNORECASE,
 )
-EITHER = re.compile(r"([\w-]+) (?:and|or) ([\w-]+)")
+# Only where each side is plainly one word: in "heart and chronic kidney disease" it is not.
+EITHER = re.compile(r"^([\w-]+) (?:and|or) ([\w-]+)|([\w-]+) (?:and|or) ([\w-]+)(?=$|,| (?:of|with|due|in)\b)")
 SOURCE_OF_KIND = {"title": Source.TITLE, "inclusion": Source.INCLUSION, "index": Source.INDEX, "gem": Source.GEM}
 LONGEST_COMPOUND_TERM = 3
 
@@ -60,7 +61,7 @@ def _alternatives(title: str) -> Iterator[str]:
     title = title.removeprefix("Other ")
     yield title
     for pair in EITHER.finditer(title):
-        yield from (f"{title[: pair.start()]}{word}{title[pair.end() :]}" for word in pair.groups())
+        yield from (f"{title[: pair.start()]}{word}{title[pair.end() :]}" for word in pair.groups() if word)
 
 
 @cache

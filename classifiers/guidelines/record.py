@@ -46,7 +46,9 @@ class Record:
         """Whether a cue is among the mention's words or next to them, and describes no other finding."""
         cues = self.case.cues
         return any(
-            (mention.first <= span[0] < mention.stop) or (cues.holds(span) and not self._is_anothers(span, mention))
+            (cues.holds(span) or mention.context.negated)
+            if mention.first <= span[0] < mention.stop
+            else cues.holds(span) and not self._is_anothers(span, mention)
             for span in cues.near(cue, mention, BESIDE + 2, BESIDE)
         )
 

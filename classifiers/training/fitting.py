@@ -81,7 +81,7 @@ def fit_lead(table: Table, general: TwoPasses) -> Network:
     """Only among codes that were assigned: the question is which of them comes first."""
     asked = (table.principal >= 0) & table.right
     rows = general.widened(table.rows, table.document)
-    return fit_network(rows[asked], table.principal[asked] == 1, units=16, penalty=1.5)
+    return fit_network(rows[asked], table.principal[asked] == 1, members=10, units=12, penalty=1.5)
 
 
 def best_threshold(scores: np.ndarray, right: np.ndarray, expected: int) -> float:
