@@ -1,19 +1,27 @@
-"""A table as a file to save."""
+"""Files to save."""
 
 from collections.abc import Iterable, Sequence
 
 from django.conf import settings
-from django.http import Http404, HttpResponse
+from django.http import Http404, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
 from classifiers.documents.export import MEDIA_TYPES, Cell, write_csv, write_xlsx
+
+CORPUS_MEDIA_TYPE = "application/jsonl"
 
 
 def table_download(name: str, kind: str, headers: Sequence[str], rows: Iterable[Sequence[Cell]]) -> HttpResponse:
     if kind not in MEDIA_TYPES:
         raise Http404
     content = write_csv(headers, rows) if kind == "csv" else write_xlsx(headers, rows)
-    response = HttpResponse(content, content_type=MEDIA_TYPES[kind])
+    return HttpResponse(content, content_type=MEDIA_TYPES[kind], headers=_saved_as(f"{name}.{kind}"))
+
+
+def streamed_download(content: Iterable[bytes], name: str, media_type: str) -> HttpResponseBase:
+    return StreamingHttpResponse(content, content_type=media_type, headers=_saved_as(name))
+
+
+def _saved_as(name: str) -> dict[str, str]:
     name = f"demo-{name}" if settings.IS_DEMO else name  # A file has no banner to say so.
-    response["Content-Disposition"] = content_disposition_header(True, f"{name}.{kind}") or ""
-    return response
+    return {"Content-Disposition": content_disposition_header(True, name) or ""}

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from django.conf import settings
 from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from coding_assistant.accounts.log import SIGNED_FIELDS, keyed_digest, signature_of
@@ -91,22 +92,22 @@ def verify(newest: int | None = None) -> Verdict:
     known = {f"{each.last_id} {each.digest}" for each in seals}
     if lost := [line.split()[0] for line in anchors if line.strip() and line not in known]:
         verdict.faults.append(f"Seals up to record {lost[-1]} are in {anchor_file().name} but not in the database.")
-    _read(verdict, pk__gt=seals[-1].last_id if seals else 0)
+    unsealed = AccessRecord.objects.filter(pk__gt=seals[-1].last_id if seals else 0)
+    verdict.complete = len(_read(verdict, unsealed.order_by("-id")[:newest])) != newest
     for each in reversed(seals):
         if newest is not None and verdict.records >= newest:
             verdict.complete = False
             break
-        found = _read(verdict, pk__range=(each.first_id, each.last_id))
+        found = _read(verdict, AccessRecord.objects.filter(pk__range=(each.first_id, each.last_id)).order_by("id"))
         sealed = [pair for pair in found if not any(low <= pair[0] <= high for low, high in each.gaps)]
         if _contents(sealed) != each.contents:
             verdict.faults.append(f"Records {each.first_id} to {each.last_id} are not those that were sealed.")
     return verdict
 
 
-def _read(verdict: Verdict, **where: object) -> list[tuple[int, str]]:
+def _read(verdict: Verdict, records: QuerySet[AccessRecord]) -> list[tuple[int, str]]:
     found = []
-    rows = AccessRecord.objects.filter(**where).order_by("id").values_list("id", "signature", *SIGNED_FIELDS)
-    for number, signature, *values in rows.iterator():
+    for number, signature, *values in records.values_list("id", "signature", *SIGNED_FIELDS).iterator():
         if signature != signature_of(values):
             verdict.faults.append(f"Record {number} was changed or forged.")
         found.append((number, signature))

@@ -30,7 +30,8 @@ def live_audit(original: Finalisation) -> Audit | None:
 
 
 def new_audit(*, user: User, original: Finalisation, selection: str, target: str = "", blind: bool = False) -> Audit:
-    return Audit.objects.create(
+    """Unsaved."""
+    return Audit(
         chart_id=original.chart_id,
         original=original,
         coder_id=original.user_id,
@@ -51,6 +52,7 @@ def audit_chart(*, user: User, chart: Chart, blind: bool = False, auditor: User 
     if earlier := live_audit(chart.finalisation):
         raise InputError(f"These codes of chart {chart.pk} already have audit {earlier.pk}.")
     audit = new_audit(user=user, original=chart.finalisation, selection=Selection.MANUAL, blind=blind)
+    audit.save()
     start(audit=audit, auditor=auditor or user)
     return audit
 

@@ -16,7 +16,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 
 from classifiers.errors import InputError
 from coding_assistant.accounts.models import User
-from coding_assistant.audits.actions import live_audit, new_audit
+from coding_assistant.audits.actions import new_audit
 from coding_assistant.audits.models import Audit, Sample, Selection
 from coding_assistant.audits.targets import confirmed, suspects
 from coding_assistant.charts.models import Chart, Finalisation
@@ -24,7 +24,7 @@ from coding_assistant.periods import during
 
 MAX_A_CODER = 200
 MAX_A_SAMPLE = 2000
-BATCH = 200
+BATCH = 100
 
 
 def finished(start: date | None, end: date | None) -> QuerySet[Chart]:
@@ -64,7 +64,7 @@ def draw_sample(
         sample = Sample.objects.create(
             target=target, start=start, end=end, size=size, seed=seed, strata=strata, created_by=user
         )
-        sample.audits.set([_audit(user, final, target, blind) for finals in drawn.values() for final in finals])
+        sample.audits.set(_audits(user, [final for finals in drawn.values() for final in finals], target, blind))
     return sample
 
 
@@ -80,12 +80,19 @@ def _eligible(in_order: list[int], target: str, size: int) -> Iterator[Finalisat
         yield from (found[pk] for pk in batch if pk in found and confirmed(target, found[pk]))
 
 
-def _audit(user: User, final: Finalisation, target: str, blind: bool) -> Audit:
-    Chart.objects.select_for_update().filter(pk=final.chart_id).exists()  # Against a second draw at this moment.
-    if audit := live_audit(final):
-        if not target:
-            # Leaving out a chart because it looked suspect earlier would flatter its coder.
-            Audit.objects.filter(pk=audit.pk).update(selection=Selection.RANDOM)
-        return audit
+def _audits(user: User, finals: list[Finalisation], target: str, blind: bool) -> list[Audit]:
+    # Against a second draw, or an audit by hand, at this very moment.
+    list(
+        Chart.objects.select_for_update().filter(pk__in=[final.chart_id for final in finals]).order_by("id").only("id")
+    )
+    earlier = Audit.objects.filter(original__in=finals).exclude(status=Audit.Status.CANCELLED)
+    if not target:  # Leaving out a chart because it looked suspect earlier would flatter its coder.
+        earlier.update(selection=Selection.RANDOM)
+    audited = {audit.original_id: audit for audit in earlier}
     selection = Selection.TARGETED if target else Selection.RANDOM
-    return new_audit(user=user, original=final, selection=selection, target=target, blind=blind)
+    new = [
+        new_audit(user=user, original=final, selection=selection, target=target, blind=blind)
+        for final in finals
+        if final.pk not in audited
+    ]
+    return [*audited.values(), *Audit.objects.bulk_create(new)]

@@ -26,6 +26,7 @@ from coding_assistant.demo.place import PASSWORD, USERS
 from coding_assistant.demo.stays import Stay, demo_stays
 from coding_assistant.intake.documents import Incoming, Source
 from coding_assistant.jobs import running
+from coding_assistant.lab.comparing import start_comparison
 from coding_assistant.practice import actions as practice
 from coding_assistant.practice.masking import Masked
 from coding_assistant.registry import versions
@@ -153,6 +154,20 @@ class Story:
             if not versions.obstacle(version):
                 versions.activate(user=self.admin, version=version)
 
+    def compare(self) -> None:
+        comparison = start_comparison(
+            user=self.admin,
+            source="charts",
+            features=["glosses", "tfidf"],
+            models=["svm", "mlknn"],
+            levels=["chapter"],
+            min_frequency=3,
+            sweeps={"min_frequency": ["3", "6", "9"]},
+            folds=3,
+        )
+        if job := running.claim(comparison.job_id):
+            running.perform(job)
+
     def leave_work(self, stays: list[Stay]) -> None:
         waiting = [self.admit(stay, days) for stay, days in zip(stays, DAYS_WAITING, strict=True)]
         for chart, name in zip(waiting, ["eli", "dana", "casey", "casey"], strict=False):
@@ -175,4 +190,5 @@ def populate(progress: Callable[[str], None]) -> None:
     story.teach()
     progress("Making the demo: retraining.")
     story.retrain()
+    story.compare()
     story.leave_work(stays[-left:])

@@ -13,6 +13,7 @@ from tests.benchmarks import hospital_year  # It sets Django up.
 from django.db import transaction
 from django.test import Client
 
+from coding_assistant.accounts import log
 from coding_assistant.accounts.models import User
 from coding_assistant.audits.models import Target
 from coding_assistant.audits.reports import REPORTS
@@ -35,10 +36,11 @@ def timed(name, request, repeats=REPEATS):
     times = []
     for _ in range(repeats):
         wall, cpu = time.perf_counter(), time.process_time()
-        assert request().status_code in (200, 302)
+        answer = request()
+        assert answer is None or answer.status_code in (200, 302)
         times.append((time.perf_counter() - wall, time.process_time() - cpu))
     wall, cpu = (1000 * median(column) for column in zip(*times, strict=True))
-    print(f"{name:<50}{wall:>8.0f} ms{cpu:>8.0f} ms of CPU", flush=True)
+    print(f"{name:<50}{wall:>8.1f} ms{cpu:>8.1f} ms of CPU", flush=True)
 
 
 def main():
@@ -53,6 +55,7 @@ def main():
             timed(f"Draw 500, {target or 'random'}", lambda draw=draw: client.post("/audits/new/", draw), 1)
         timed("Assign 500", lambda: client.post("/assignments/", {"step": "all", "coders": [1, 2, 3]}), 1)
         transaction.set_rollback(True)
+    timed("One log record", lambda: log.record(user=None, action="view"), 200)
     timed("Check the log's newest records", lambda: client.post("/access-log/check/"), 1)
 
 

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from django.db.models import Count, F, Q, QuerySet, Sum
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Sum
 
 from coding_assistant.audits.models import Audit, Selection, Trial
 from coding_assistant.audits.reports.accuracy import Figures, interval, tallies_of
@@ -51,7 +51,9 @@ def _side(charts: QuerySet[Chart]) -> Side:
         total=Sum(minutes, default=0.0),
         squares=Sum(minutes * minutes, default=0.0),
     )
-    audited = Figures(tallies_of(Audit.objects.filter(selection=Selection.RANDOM, chart__in=charts)))
+    audited = Figures(
+        tallies_of(Audit.objects.filter(Exists(charts.filter(pk=OuterRef("chart"))), selection=Selection.RANDOM))
+    )
     counts = [sums["allotted"], sums["final"], sums["timed"]]
     return Side(counts, mean(sums["timed"], float(sums["total"]), float(sums["squares"])), audited)
 
