@@ -49,6 +49,7 @@ INSTALLED_APPS = [
     "coding_assistant.exports",
     "coding_assistant.api",
     "coding_assistant.retraining",
+    "coding_assistant.lab",
     "coding_assistant.operations",
 ]
 MIDDLEWARE = [
@@ -127,6 +128,7 @@ REST_FRAMEWORK = {
     "DEFAULT_PAGINATION_CLASS": "coding_assistant.api.paging.NewestFirst",
     "DEFAULT_THROTTLE_CLASSES": ["coding_assistant.api.throttling.TokenThrottle"],
     "DEFAULT_SCHEMA_CLASS": "coding_assistant.api.schema.Schema",
+    "UNICODE_JSON": False,  # Escaped, or an error that quotes a lone surrogate could not be sent.
     "EXCEPTION_HANDLER": "coding_assistant.api.errors.handle_exception",
     "DEFAULT_CONTENT_NEGOTIATION_CLASS": "coding_assistant.api.negotiation.AnyAccept",
 }
@@ -135,6 +137,7 @@ SPECTACULAR_SETTINGS = {
     "VERSION": "1",
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "COMPONENT_SPLIT_REQUEST": True,
+    "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
     "POSTPROCESSING_HOOKS": [],  # Choices stay beside their fields.
 }
 API_CALLS_A_MINUTE = int(os.environ.get("CODING_ASSISTANT_API_CALLS_A_MINUTE") or 20_000)

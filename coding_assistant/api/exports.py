@@ -11,8 +11,10 @@ from rest_framework.views import APIView
 
 from coding_assistant.accounts import log
 from coding_assistant.accounts.access import ADMINS, CODING_ROLES, allow
+from coding_assistant.api.paging import Limited
 from coding_assistant.api.shapes import Id, Period, documented, query_of
 from coding_assistant.charts.models import Chart
+from coding_assistant.downloads import CORPUS_MEDIA_TYPE
 from coding_assistant.exports import fhir, files
 from coding_assistant.exports.feed import entries_after
 from coding_assistant.exports.final_codes import claims
@@ -63,9 +65,8 @@ class FinalCodes(serializers.Serializer):
     procedures = FinalProcedure(many=True)
 
 
-class FeedQuery(serializers.Serializer):
+class FeedQuery(Limited):
     after = Id(default=0, help_text="The last answer's `cursor`.")
-    limit = serializers.IntegerField(default=100, min_value=1, max_value=1000)
 
 
 class FeedPage(serializers.Serializer):
@@ -108,7 +109,7 @@ class FinalCodesFile(APIView):
 
 @allow(ADMINS)
 class CorpusFile(APIView):
-    @documented("The feedback as a corpus file", query=[CorpusQuery], answer=Any, media=[files.CORPUS_MEDIA_TYPE])
+    @documented("The feedback as a corpus file", query=[CorpusQuery], answer=Any, media=[CORPUS_MEDIA_TYPE])
     def get(self, request: Request) -> HttpResponseBase:
         return files.corpus_file(request, **query_of(request, CorpusQuery))
 

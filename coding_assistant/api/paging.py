@@ -2,18 +2,26 @@
 
 from typing import Any
 
+from rest_framework import serializers
 from rest_framework.exceptions import NotFound
 from rest_framework.pagination import Cursor, CursorPagination
 from rest_framework.request import Request
 
+from coding_assistant.api.shapes import query_of
+
+
+class Limited(serializers.Serializer):
+    limit = serializers.IntegerField(default=100, min_value=1, max_value=1000)
+
 
 class NewestFirst(CursorPagination):
     ordering = "-id"
-    page_size = 100
     page_size_query_param = "limit"
     page_size_query_description = "Rows a page: 100 by default, 1,000 at most."
-    max_page_size = 1000
     cursor_query_description = "Take it from `next` or `previous`."
+
+    def get_page_size(self, request: Request) -> int:
+        return query_of(request, Limited)["limit"]
 
     def decode_cursor(self, request: Request) -> Cursor | None:
         cursor: Any = super().decode_cursor(request)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from drf_spectacular.utils import extend_schema
+from rest_framework.exceptions import ParseError
 from rest_framework.request import Request
 from rest_framework.serializers import DateField, IntegerField, Serializer
 
@@ -21,7 +22,11 @@ class Period(Serializer):
 
 
 def body_of(request: Request, shape: type[Serializer]) -> dict[str, Any]:
-    return _valid(shape(data=request.data))
+    try:
+        data = request.data
+    except RecursionError:
+        raise ParseError("The JSON is nested too deeply.") from None
+    return _valid(shape(data=data))
 
 
 def query_of(request: Request, shape: type[Serializer]) -> dict[str, Any]:

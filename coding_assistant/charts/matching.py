@@ -28,8 +28,8 @@ class Matches:
             same_file = copies.filter(original=key_of(self.incoming.original), chart__policy=self.stay["policy"])
             if copy := self._of_this_stay(same_file).first():
                 return copy
-        if self.header.replaces:  # An edit may restore an earlier wording.
-            copies = copies.filter(replacement=None)
+        if self.header.replaces:  # It may restore an earlier wording, or bring an id that a later one will name.
+            copies = copies.filter(replacement=None, sender_id=self.header.id[:MAX_NAME_LENGTH])
         return copies.filter(**details).first()
 
     def parent(self) -> Document | None:

@@ -1,13 +1,17 @@
 from django import forms
 
+from coding_assistant.charts.forms import CodeSetField
 from coding_assistant.uploads.models import Upload
 
 DATE_ORDERS = [("", "What the other dates show"), ("false", "March 4"), ("true", "3 April")]
 
 
 class UploadForm(forms.ModelForm):
-    day_first = forms.NullBooleanField(label="In a table, 03/04/2026 is", widget=forms.Select(choices=DATE_ORDERS))
+    code_set = CodeSetField()
+    day_first = forms.NullBooleanField(
+        label="In a table, 03/04/2026 is", required=False, widget=forms.Select(choices=DATE_ORDERS)
+    )
 
     class Meta:
         model = Upload
-        fields = ["policy", "day_first"]
+        fields = ["policy", "code_set", "day_first"]

@@ -43,6 +43,7 @@ class Progress:
 
 class Upload(models.Model):
     policy = models.CharField("coding rules", max_length=20, choices=POLICY_CHOICES, default=Policy.INPATIENT.value)
+    code_set = models.CharField(max_length=100, default="icd10cm")
     day_first = models.BooleanField(null=True, blank=True, help_text="Whether 03/04/2026 is 3 April.")
     created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)

@@ -79,7 +79,13 @@ def _groups(items: Iterator[Item]) -> Iterator[list[Item]]:
 def _result(file: File, item: Item) -> Result:
     result, upload = Result(file=file, name=storable_name(item.name), outcome=Outcome.FAILED), file.upload
     try:
-        filed = file_document(user=upload.created_by, document=incoming_from(item), in_batch=True, policy=upload.policy)
+        filed = file_document(
+            user=upload.created_by,
+            document=incoming_from(item),
+            in_batch=True,
+            policy=upload.policy,
+            code_set=upload.code_set,
+        )
     except OperationalError:
         raise
     except InputError as error:

@@ -9,6 +9,7 @@ from classifiers.limits import UPLOAD
 from coding_assistant.accounts.access import CODING_ROLES, SignedInRequest, allow
 from coding_assistant.charts.actions.filing import Outcome
 from coding_assistant.charts.models import Document
+from coding_assistant.charts.forms import usual_code_set
 from coding_assistant.downloads import table_download
 from coding_assistant.htmx import is_htmx, refusal
 from coding_assistant.intake import originals
@@ -29,7 +30,9 @@ def _take_files(request: SignedInRequest, upload: Upload) -> None:
 @allow(CODING_ROLES)
 def upload_list(request: SignedInRequest) -> HttpResponse:
     upload = Upload(created_by=request.user)
-    form = UploadForm(request.POST if request.method == "POST" else None, instance=upload)
+    form = UploadForm(
+        request.POST if request.method == "POST" else None, instance=upload, initial=usual_code_set(request.user)
+    )
     if submitted(form, lambda _: _take_files(request, upload)):
         return HttpResponse(upload.get_absolute_url(), status=201) if is_htmx(request) else redirect(upload)
     if form.errors and is_htmx(request):

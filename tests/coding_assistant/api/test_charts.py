@@ -60,6 +60,9 @@ def test_a_failed_chart_says_why_and_can_be_retried(api, queued_chart, scripted_
     [
         ("post", "", "{}", 400, "is empty"),
         ("post", "", "{", 400, "JSON parse error"),
+        pytest.param("post", "", "[" * 100_000, 400, "nested too deeply", id="deep"),
+        ("post", "", r'{"text": "Gout", "policy": "\ud83d"}', 400, "policy: "),
+        ("get", "?limit=many", "", 400, "limit: "),
         ("post", "", "[]", 400, "Expected a dictionary"),
         ("post", "", '{"text": ["Gout"]}', 400, "text: Not a valid string"),
         ("post", "", '{"text": "Gout", "policy": "x"}', 400, "policy: "),

@@ -74,6 +74,11 @@ def test_a_replaced_document_stays_visible_but_is_no_longer_coded(upload, web):
     assert web.get(chart.get_absolute_url()).text.count("A later version replaces this document") == 2
 
 
+def test_a_replacement_with_the_same_words_can_itself_be_replaced(upload):
+    files = {"a": message("Gout."), "b": message("Gout.", "D2", "T10", "D1"), "c": message("Fever.", "D3", "T10", "D2")}
+    assert suggested(upload(files)[0].chart_id) == {"R50.9"}
+
+
 def test_an_edit_can_restore_a_wording_but_a_resent_file_changes_nothing(upload):
     files = {"a": message("Gout."), "b": message("Fever.", event="T08"), "c": message("Gout.", event="T08")}
     assert outcomes(upload(files)) == ["created", "replaced", "replaced"]
