@@ -15,6 +15,7 @@ CHUNK = 600
 """Units matched at a time, which keeps time and memory linear in the document."""
 MOST_GAPS = 6
 ABSENT = 127
+MARGIN = np.full(WINDOW, -1)
 # Farthest first, so that the nearest occurrence of a stem is written last and stays.
 OFFSETS = np.array(sorted(range(-WINDOW, WINDOW + 1), key=lambda offset: (-abs(offset), offset)))
 
@@ -98,7 +99,7 @@ def _terms_by_unit(
 def _nearest(unit: np.ndarray, column: np.ndarray, sentences: np.ndarray, stems: int) -> np.ndarray:
     """For each unit and stem, how far off the stem's nearest occurrence in the sentence is."""
     nearest = np.full((len(sentences), stems + 1), ABSENT, np.int8)
-    padded = np.pad(sentences, WINDOW, constant_values=-1)
+    padded = np.concatenate([MARGIN, sentences, MARGIN])
     viewers = unit - OFFSETS[:, None]
     offset, offer = np.nonzero(padded[viewers + WINDOW] == sentences[unit])
     nearest[viewers[offset, offer], column[offer]] = OFFSETS[offset]

@@ -111,11 +111,10 @@ class Qualifiers:
 
     def _modifies(self, unit: int, edge: int) -> bool:
         units = self.units
-        touching = units.stops[min(unit, edge)] == units.firsts[max(unit, edge)]
         return (
-            touching
+            not MODIFIERS.isdisjoint(units.glosses[unit].meaning)
             and units.pauses[unit] == units.pauses[edge]
-            and not MODIFIERS.isdisjoint(units.glosses[unit].meaning)
+            and units.stops[min(unit, edge)] == units.firsts[max(unit, edge)]
         )
 
     def _precedes_noun(self, unit: int) -> bool:

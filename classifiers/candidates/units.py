@@ -1,13 +1,13 @@
 """A document as a row of meaningful units: words, phrases and shorthand, without the words that matching skips."""
 
 from dataclasses import dataclass, field
-from functools import lru_cache
-from itertools import repeat
+from functools import partial
 from typing import NamedTuple
 
-from classifiers.candidates.glosses import REMEMBERED_WORDS, Gloss, Glossary
+from classifiers.candidates.glosses import Gloss, Glossary
 from classifiers.lexicon.words import Sense
 from classifiers.reading import Document, fold, split
+from classifiers.reading.memo import Memo
 
 WINDOW = 8
 """How many units away from its rarest word the other words of a term may stand."""
@@ -49,9 +49,10 @@ class UnitReader:
         self.tables = glossary.tables
         self._openers = {pair[0] for pair in self.tables.longest_phrase} | self.tables.prefixes
         self._openers |= {split(shorthand)[0] for shorthand in self.tables.punctuated}
-        self._word = lru_cache(REMEMBERED_WORDS)(self._describe)
+        self._words = [Memo(partial(self._describe, shouted=shouted)) for shouted in (False, True)]
 
-    def _describe(self, written: str, lower: str, shouted: bool) -> Word:
+    def _describe(self, written: str, shouted: bool) -> Word:
+        lower = fold(written)
         if not lower[:1].isalnum():
             return Word(None, PAUSES.get(lower, 0), joins=COMMA * (lower in ",、"))
         tables = self.tables
@@ -64,53 +65,45 @@ class UnitReader:
         return Word(self.glossary.of_forms((form,), capitals), 0, form, senses, capitals, special)
 
     def read(self, document: Document) -> Units:
-        units = Units()
-        for sentence in document.sentences:
-            if not sentence.heading:
+        words = self._words[False].of_each(document.words)
+        sentences = [sentence for sentence in document.sentences if not sentence.heading]
+        for sentence in sentences:
+            if sentence.shouted:
                 span = slice(sentence.first, sentence.stop)
-                self._add(
-                    units, document.words[span], document.lower[span], sentence.shouted, sentence.first, sentence.index
-                )
-        return units
+                words[span] = self._words[True].of_each(document.words[span])
+        return self._units(words, document.lower, [(each.index, each.first, each.stop) for each in sentences])
 
     def phrase(self, written: list[str]) -> list[Gloss]:
-        units = Units()
-        self._add(units, written, list(map(fold, written)))
-        return units.glosses
+        return self._units(
+            self._words[False].of_each(written), list(map(fold, written)), [(0, 0, len(written))]
+        ).glosses
 
-    def _add(
-        self,
-        units: Units,
-        written: list[str],
-        lower: list[str],
-        shouted: bool = False,
-        first: int = 0,
-        sentence: int = 0,
-    ) -> None:
-        words = list(map(self._word, written, lower, repeat(shouted)))
-        pauses = units.pauses[-1] + BREAK if units.pauses else 0
-        stop = joined = 0
-        for at, word in enumerate(words):
-            if at < stop:
-                continue
-            gloss, stop = self._in_context(words, lower, at) if word.special else (word.gloss, 0)
-            if gloss is None:
-                pauses += word.pause
-                joined |= word.joins
-                continue
-            units.glosses.append(gloss)
-            units.firsts.append(first + at)
-            units.stops.append(first + (stop or at + 1))
-            units.pauses.append(pauses)
-            units.joins.append(joined)
-            units.sentences.append(sentence)
-            joined = 0
+    def _units(self, words: list[Word], lower: list[str], sentences: list[tuple[int, int, int]]) -> Units:
+        """Each sentence is given as its number, its first token and its stop."""
+        found = []
+        pauses = 0
+        for sentence, first, end in sentences:
+            own_words, own_lower = words[first:end], lower[first:end]
+            stop = joined = 0
+            for at, (gloss, pause, _, _, _, special, joins) in enumerate(own_words):
+                if at < stop:
+                    continue
+                if special:
+                    gloss, stop = self._in_context(own_words, own_lower, at)
+                if gloss is None:
+                    pauses += pause
+                    joined |= joins
+                else:
+                    found.append((gloss, first + at, first + (stop if stop > at else at + 1), pauses, joined, sentence))
+                    joined = 0
+            pauses += BREAK
+        return Units(*map(list, zip(*found, strict=True)))
 
     def _in_context(self, words: list[Word], lower: list[str], at: int) -> tuple[Gloss | None, int]:
         """The unit that starts at this word, and where it stops."""
         word = words[at]
         following = at + 1 + (at + 1 < len(words) and lower[at + 1] in JOINERS)
-        for length in (3, 2):
+        for length in (3, 2) if at + 1 < len(words) and not words[at + 1].form else ():
             if expansion := self.tables.punctuated.get("".join(lower[at : at + length])):
                 gloss = self.glossary.of_expansion(word.form, expansion, "")
                 return gloss if gloss.meaning else None, at + length
