@@ -11,6 +11,7 @@ urlpatterns = [
     path("", include("coding_assistant.jobs.urls")),
     path("", include("coding_assistant.registry.urls")),
     path("", include("coding_assistant.retraining.urls")),
+    path("", include("coding_assistant.lab.urls")),
     path("", include("coding_assistant.uploads.urls")),
     path("", include("coding_assistant.audits.urls")),
     path("", include("coding_assistant.practice.urls")),

@@ -40,5 +40,6 @@ urlpatterns = [
     path("vocabulary/", learning.Phrases.as_view(), name="vocabulary"),
     path("vocabulary/<int:phrase_id>/", learning.OnePhrase.as_view(), name="phrase"),
     path("monitoring/", learning.Monitoring.as_view(), name="monitoring"),
+    path("lab/", include("coding_assistant.api.lab_urls")),
     *supervision_urls.urlpatterns,
 ]

@@ -6,20 +6,19 @@ from datetime import date
 from typing import Any
 
 from django.core.serializers.json import DjangoJSONEncoder
-from django.http import HttpResponseBase, StreamingHttpResponse
-from django.utils.http import content_disposition_header
+from django.http import HttpResponseBase
 
 from classifiers.documents.export import MEDIA_TYPES, write_csv, write_xlsx
 from classifiers.errors import InputError
 from coding_assistant.accounts import log
 from coding_assistant.charts.models import FinalCode
+from coding_assistant.downloads import CORPUS_MEDIA_TYPE, streamed_download
 from coding_assistant.exports import final_codes
 from coding_assistant.exports.corpus import corpus_lines
 from coding_assistant.periods import during
 from coding_assistant.retraining.feedback import final_charts
 
 FORMATS = MEDIA_TYPES | {"json": "application/json"}
-CORPUS_MEDIA_TYPE = "application/jsonl"
 DATES = {"finalised": "Date finalised", "discharged": "Discharge date"}
 MAX_WORKBOOK_CODES = 100_000
 """A workbook is built in memory."""
@@ -46,7 +45,7 @@ def final_codes_file(
         content = write_csv(final_codes.HEADERS, final_codes.rows(claims))
     else:
         content = [write_xlsx(final_codes.HEADERS, final_codes.rows(claims))]
-    return _download(content, f"final-codes.{format}", FORMATS[format])
+    return streamed_download(content, f"final-codes.{format}", FORMATS[format])
 
 
 def corpus_file(
@@ -57,7 +56,7 @@ def corpus_file(
         raise InputError("No chart of that code set was finalised in that period.")
     log.concerns(request, *chosen)
     name = "feedback-masked.jsonl" if deidentified else "feedback.jsonl"
-    return _download(corpus_lines(charts, deidentified), name, CORPUS_MEDIA_TYPE)
+    return streamed_download(corpus_lines(charts, deidentified), name, CORPUS_MEDIA_TYPE)
 
 
 def _json_array(values: Iterable[Any]) -> Iterator[bytes]:
@@ -65,8 +64,3 @@ def _json_array(values: Iterable[Any]) -> Iterator[bytes]:
     for number, value in enumerate(values):
         yield (b",\n" if number else b"") + json.dumps(value, cls=DjangoJSONEncoder).encode()
     yield b"]\n"
-
-
-def _download(content: Iterable[bytes], name: str, media_type: str) -> HttpResponseBase:
-    disposition = content_disposition_header(True, name) or ""
-    return StreamingHttpResponse(content, content_type=media_type, headers={"Content-Disposition": disposition})

@@ -80,6 +80,12 @@ class Activation(Scoped):
     is_rollback = models.BooleanField(default=False)
 
 
+class ClassifierChoice(Scoped):
+    """A scope's newest row says which document classifier training fits."""
+
+    method = models.TextField(blank=True, help_text="As `train --classifier` takes it; empty for the default.")
+
+
 class LocalPhrase(models.Model):
     """An admin's ruling on a wording. It holds for every model."""
 

@@ -16,7 +16,7 @@ import classifiers
 from classifiers import terminology
 from classifiers.errors import InputError
 from classifiers.home import home
-from classifiers.terminology import Changes, Release, list_releases, open_code_set
+from classifiers.terminology import Changes, Release, code_set_names, list_releases, open_code_set
 from classifiers.terminology.search import search
 from coding_assistant.accounts.models import User
 from coding_assistant.jobs.actions import start_job, stored_uploads
@@ -115,3 +115,8 @@ def _staged_in(staging: Path) -> Iterator[None]:
 
 def _files(folder: Path) -> set[Path]:
     return {path.relative_to(folder) for path in folder.rglob("*") if path.is_file()}
+
+
+def check_code_set(name: str) -> None:
+    if name not in code_set_names():
+        raise InputError(f"Choose the code set from {', '.join(code_set_names())}.")

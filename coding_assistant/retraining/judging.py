@@ -7,7 +7,7 @@ from typing import Any
 from django.conf import settings
 
 import classifiers
-from classifiers.corpus import read_corpus
+from classifiers.corpus import Record, read_corpus
 from classifiers.model import Model
 from classifiers.results import Policy
 from classifiers.terminology import CodeSet, open_code_set
@@ -74,9 +74,13 @@ def _summary(verdict: str, comparison: dict[str, Any], figure: str, live: str, o
     return f"On {comparison['stays']} recent stays it is {relation} {live} ({numbers})."
 
 
-def _samples(code_set: CodeSet) -> list[CodedStay]:
+def shipped_samples() -> list[Record]:
     paths = sorted((settings.ASSETS / "fixtures" / "training").glob("*.jsonl"))
-    records = [record for path in paths for record in read_corpus(path)]
+    return [record for path in paths for record in read_corpus(path)]
+
+
+def _samples(code_set: CodeSet) -> list[CodedStay]:
+    records = shipped_samples()
     records = records[:: len(records) // SAMPLES][:SAMPLES]
     for record in records if code_set.name != "icd10cm" else []:
         record.diagnoses = [found for code in record.diagnoses for found in code_set.from_icd10cm(code)[:1]]

@@ -16,6 +16,7 @@ from coding_assistant.jobs.actions import start_job
 from coding_assistant.jobs.models import Job
 from coding_assistant.jobs.running import Report, finish
 from coding_assistant.registry import versions
+from coding_assistant.registry.classifier_choice import chosen_classifier
 from coding_assistant.registry.models import ModelVersion, Scope
 from coding_assistant.retraining.judging import judge
 from coding_assistant.retraining.models import TrainedOn
@@ -89,7 +90,7 @@ def _trainer(
     from classifiers.training.trainer import Trainer  # Here, so that the web server never loads scikit-learn.
 
     ((policy, _),) = Counter(stay.record.policy for stay in stays).most_common(1)
-    trainer = Trainer(Policy(policy or scope.policy), scope.code_set)
+    trainer = Trainer(Policy(policy or scope.policy), scope.code_set, chosen_classifier(scope))
     return lambda more, label, start, end: trainer.learn(
         [stay.record for stay in more], lambda stage, done: report(label + stage, start + (end - start) * done)
     )

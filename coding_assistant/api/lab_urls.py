@@ -1,0 +1,19 @@
+from django.urls import path
+
+from coding_assistant.api import lab, labels
+
+urlpatterns = [
+    path("methods/", lab.Methods.as_view()),
+    path("comparisons/", lab.Comparisons.as_view()),
+    path("comparisons/<int:comparison_id>/", lab.OneComparison.as_view(), name="comparison"),
+    path("comparisons/<int:comparison_id>/csv/", lab.ComparisonFile.as_view()),
+    path("comparisons/<int:comparison_id>/adopt/", lab.Adopt.as_view()),
+    path("classifiers/", lab.Classifiers.as_view()),
+    path("classifiers/reset/", lab.ResetClassifier.as_view()),
+    path("standardisations/", labels.Standardisations.as_view()),
+    path("standardisations/<int:corpus_id>/", labels.OneStandardisation.as_view(), name="standardisation"),
+    path("standardisations/<int:corpus_id>/groups/", labels.WordingGroups.as_view()),
+    path("standardisations/<int:corpus_id>/groups/<int:group_id>/confirm/", labels.ConfirmGroup.as_view()),
+    path("standardisations/<int:corpus_id>/groups/<int:group_id>/separate/", labels.SeparateWording.as_view()),
+    path("standardisations/<int:corpus_id>/corpus/", labels.CodedCorpus.as_view()),
+]

@@ -1,0 +1,1 @@
+"""Comparing methods on a department's own data, and turning free-text diagnoses into codes."""
