@@ -22,6 +22,7 @@ from coding_assistant.api.shapes import body_of, documented, query_of
 from coding_assistant.charts.actions import Outcome
 from coding_assistant.charts.models.charts import POLICY_CHOICES
 from coding_assistant.intake import originals
+from coding_assistant.registry.releases import check_code_set
 from coding_assistant.uploads import actions
 from coding_assistant.uploads.models import File, Result, Upload
 
@@ -29,6 +30,7 @@ from coding_assistant.uploads.models import File, Result, Upload
 class NewUpload(serializers.Serializer):
     file = serializers.ListField(child=serializers.FileField(allow_empty_file=True), help_text="Once for each file.")
     policy = serializers.ChoiceField(POLICY_CHOICES, default=Policy.INPATIENT.value)
+    code_set = serializers.CharField(default="icd10cm", max_length=100, validators=[check_code_set])
     day_first = serializers.BooleanField(default=None, allow_null=True, help_text="Whether 03/04/2026 is 3 April.")
 
 
@@ -47,7 +49,7 @@ class UploadOut(serializers.ModelSerializer):
         model = Upload
         fields = [
             *("id", "status", "policy", "files", "files_read", "documents", "imported", "coded", "duplicates"),
-            *("failed", "created_by", "created_at"),
+            *("failed", "code_set", "created_by", "created_at"),
         ]
 
 

@@ -22,11 +22,28 @@ def date_input() -> forms.DateInput:
     return forms.DateInput({"type": "date", "max": "2999-12-31"}, "%Y-%m-%d")
 
 
+class CodeSetField(forms.ChoiceField):
+    """For new charts. Left out, it is the default code set."""
+
+    def __init__(self) -> None:
+        super().__init__(choices=lambda: [(name, name) for name in code_set_names()], required=False)
+
+    def to_python(self, value: Any) -> str:
+        return str(value or Chart._meta.get_field("code_set").default)
+
+
+def usual_code_set(user: User) -> dict[str, Any]:
+    """A form's initial value: that of the user's latest chart."""
+    latest = Chart.objects.filter(created_by=user, purpose=Chart.Purpose.REAL).order_by("-id")
+    return {"code_set": latest.values_list("code_set", flat=True).first() or CodeSetField().to_python(None)}
+
+
 class ChartForm(forms.Form):
     # Plain fields: intake judges the text and the file, and nothing may trim the text.
     text = forms.Field(label="Discharge summary", required=False, widget=forms.Textarea(attrs=TEXT_BOX))
     file = forms.FileField(label="Or upload a file", required=False, allow_empty_file=True)
     policy = forms.ChoiceField(label="Coding rules", choices=POLICY_CHOICES, initial=Policy.INPATIENT.value)
+    code_set = CodeSetField()
     discharge_date = forms.DateField(
         required=False,
         input_formats=["%Y-%m-%d"],

@@ -8,8 +8,8 @@ from classifiers.errors import InputError
 from classifiers.limits import UPLOAD
 from coding_assistant.accounts.access import CODING_ROLES, SignedInRequest, allow
 from coding_assistant.charts.actions.filing import Outcome
-from coding_assistant.charts.models import Document
 from coding_assistant.charts.forms import usual_code_set
+from coding_assistant.charts.models import Document
 from coding_assistant.downloads import table_download
 from coding_assistant.htmx import is_htmx, refusal
 from coding_assistant.intake import originals

@@ -9,7 +9,7 @@ from classifiers.errors import InputError
 from classifiers.limits import MAX_CHARACTERS, MAX_FILE_BYTES
 from coding_assistant.accounts.access import CODING_ROLES, SignedInRequest, allow
 from coding_assistant.charts.actions import Outcome, create_chart, file_document
-from coding_assistant.charts.forms import ChartForm
+from coding_assistant.charts.forms import ChartForm, usual_code_set
 from coding_assistant.intake.documents import SeveralDocumentsError, read_submission
 from coding_assistant.intake.samples import samples
 
@@ -22,7 +22,8 @@ NEWS = {
 
 @allow(CODING_ROLES)
 def new_chart(request: SignedInRequest) -> HttpResponse:
-    form = ChartForm(request.POST, request.FILES) if request.method == "POST" else ChartForm()
+    sent = (request.POST, request.FILES) if request.method == "POST" else ()
+    form = ChartForm(*sent, initial=usual_code_set(request.user))
     if form.is_valid():
         given = form.cleaned_data
         try:
@@ -31,6 +32,7 @@ def new_chart(request: SignedInRequest) -> HttpResponse:
                 user=request.user,
                 document=document,
                 policy=given["policy"],
+                code_set=given["code_set"],
                 discharge_date=given["discharge_date"],
                 assigned_to=request.user,
             )
