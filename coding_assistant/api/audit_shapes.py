@@ -119,7 +119,7 @@ class AuditedCodes(serializers.ModelSerializer):
 
 
 class AuditSummary(serializers.ModelSerializer):
-    coder, auditor = user_name(read_only=True), user_name(read_only=True)
+    coder, auditor = user_name(read_only=True), user_name(read_only=True, allow_null=True)
 
     class Meta:
         model = Audit

@@ -1,5 +1,7 @@
 """The report, trial and assignment calls."""
 
+from typing import Any
+
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import OpenApiParameter
@@ -22,6 +24,7 @@ from coding_assistant.audits.forms import ScopeForm
 from coding_assistant.audits.models import Trial
 from coding_assistant.audits.reports import REPORTS
 from coding_assistant.audits.views.department import report_download
+from coding_assistant.exports.files import FORMATS
 
 AS_A_FILE = [OpenApiParameter("export", enum=["csv", "xlsx"]), OpenApiParameter("table", int)]
 
@@ -40,7 +43,12 @@ class Assigning(serializers.Serializer):
 
 @allow(SUPERVISORS)
 class OneReport(APIView):
-    @documented(f"A report: {', '.join(REPORTS)}", query=[*parameters(ScopeForm), *AS_A_FILE])
+    @documented(
+        f"A report: {', '.join(REPORTS)}",
+        query=[*parameters(ScopeForm), *AS_A_FILE],
+        answer=Any,
+        media=list(FORMATS.values()),
+    )
     def get(self, request: Request, name: str) -> HttpResponse:
         if name not in REPORTS:
             raise Http404

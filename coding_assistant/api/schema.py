@@ -50,6 +50,13 @@ class Schema(AutoSchema):
             operation["x-roles"] = [str(role) for role in getattr(self.view, "roles", ())]
         return operation
 
+    def map_parsers(self) -> list[str]:
+        """JSON, and multipart where a file can be sent. Plain forms work too, but cannot carry every value."""
+        body: Any = self.get_request_serializer()
+        takes_file = "file" in getattr(body, "_declared_fields", ())
+        offered = {"application/json", "multipart/form-data"} if takes_file else {"application/json"}
+        return [media for media in super().map_parsers() if media in offered]
+
     def get_summary(self) -> str | None:
         """For a plain list; every other call is `documented`."""
         return f"List the {self.path.split('/')[-2].replace('-', ' ')}" if self._is_list_view() else None

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from drf_spectacular.utils import extend_schema
-from rest_framework.exceptions import ParseError
+from rest_framework.exceptions import ParseError, ValidationError
 from rest_framework.request import Request
-from rest_framework.serializers import DateField, IntegerField, Serializer
+from rest_framework.serializers import BooleanField, CharField, DateField, IntegerField, Serializer
 
 from coding_assistant.periods import SENSIBLE_DAYS
+
+JSON_TYPES = {CharField: (str, "Must be text, in quotes."), BooleanField: (bool, "Must be true or false.")}
 
 
 class Id(IntegerField):
@@ -26,7 +28,18 @@ def body_of(request: Request, shape: type[Serializer]) -> dict[str, Any]:
         data = request.data
     except RecursionError:
         raise ParseError("The JSON is nested too deeply.") from None
-    return _valid(shape(data=data))
+    serializer = shape(data=data)
+    if type(data) is dict:
+        _refuse_coercion(data, serializer)
+    return _valid(serializer)
+
+
+def _refuse_coercion(data: dict[str, Any], serializer: Serializer) -> None:
+    """DRF takes a JSON number for text, but an account number sent as one has already lost its leading zeros."""
+    for name, field in serializer.fields.items():
+        for kind, (expected, message) in JSON_TYPES.items():
+            if isinstance(field, kind) and type(data.get(name)) in {bool, int, float, str} - {expected}:
+                raise ValidationError({name: [message]})
 
 
 def query_of(request: Request, shape: type[Serializer]) -> dict[str, Any]:

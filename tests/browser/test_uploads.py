@@ -4,7 +4,7 @@ from tests.classifiers.documents.files import pdf, zipped
 
 DROP = """async ([count, huge]) => {
     const dropped = new DataTransfer();
-    for (let number = 0; number < count; number++) dropped.items.add(new File([`Gout, drop ${number}.`], `${number}.txt`));
+    for (let at = 0; at < count; at++) dropped.items.add(new File([`Gout, drop ${at}.`], `${at}.txt`));
     dropped.items.add(new File([new Uint8Array(huge)], "huge.pdf"));
     document.body.dispatchEvent(new DragEvent("drop", { dataTransfer: dropped, bubbles: true, cancelable: true }));
 }"""

@@ -62,6 +62,7 @@ def test_a_failed_chart_says_why_and_can_be_retried(api, queued_chart, scripted_
         ("post", "", "{", 400, "JSON parse error"),
         pytest.param("post", "", "[" * 100_000, 400, "nested too deeply", id="deep"),
         ("post", "", r'{"text": "Gout", "policy": "\ud83d"}', 400, "policy: "),
+        ("post", "", '{"text": "Gout", "account_number": 7}', 400, "account_number: Must be text"),
         ("get", "?limit=many", "", 400, "limit: "),
         ("post", "", "[]", 400, "Expected a dictionary"),
         ("post", "", '{"text": ["Gout"]}', 400, "text: Not a valid string"),
