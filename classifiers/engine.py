@@ -15,16 +15,13 @@ from classifiers.results import Coding, Policy
 from classifiers.terminology import CodeSet, open_code_set
 from classifiers.vocabulary import NO_VOCABULARY, Vocabulary
 
-LEAST_FOR_CONVENTIONS = 100
-"""From this many training documents on, a department's habits outrank the rules on optional codes."""
-
 
 class Engine:
     """A model on a code-set release. Without a model, the shipped one for each policy serves."""
 
     def __init__(self, code_set: CodeSet, model: Model | None = None, vocabulary: Vocabulary = NO_VOCABULARY) -> None:
         self.code_set = code_set
-        self._trained = bool(model and model.fitted and model.memory.documents >= LEAST_FOR_CONVENTIONS)
+        self._trained = bool(model and model.fitted)
         self.policy = model.policy if model else Policy.INPATIENT
         self._pipelines = {policy: _pipeline(model or shipped_model(policy), code_set, vocabulary) for policy in Policy}
         self.version = model.version if model else f"shipped-{shipped_model(self.policy).version}"

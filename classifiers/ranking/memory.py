@@ -7,6 +7,7 @@ from classifiers.candidates.mentions import Candidate, Mention
 from classifiers.candidates.terms import Phrase
 
 UNSEEN = (0, 0)
+TESTED = " tested"
 MOST_MENTIONS = 12
 
 
@@ -26,6 +27,9 @@ class Memory:
         """How often the mention's words, or failing that its best term, have been right."""
         best = max((precision(self.outcomes.get(key, UNSEEN), 0.2) for key in term_keys([mention])), default=0.0)
         return precision(self.outcomes.get(next(iter(word_keys([mention]))), UNSEEN), best)
+
+    def codes_tested(self) -> int:
+        return len({key.removesuffix(TESTED) for key in self.outcomes if key.endswith(TESTED)} | self.assigned.keys())
 
     def as_json(self) -> dict[str, Any]:
         return vars(self)
@@ -47,7 +51,7 @@ def category_key(candidate: Candidate) -> str:
 
 def tested_key(candidate: Candidate) -> str:
     """Counts only where the shipped ranker would recommend the code: that an unlikely one was not coded says little."""
-    return f"{candidate.code} tested"
+    return candidate.code + TESTED
 
 
 def context_key(candidate: Candidate) -> str:

@@ -16,7 +16,7 @@ LEAST_OUTCOMES = 3
 HALF_TRUST = 15
 """The number of telling candidates at which the fitted ranker counts as much as the shipped one."""
 BROAD = 100
-"""With this many documents and this many codes, it counts as much for codes that it never met."""
+"""With this many documents and this many tested codes, it counts as much for codes that it never met."""
 LEAST_PRINCIPALS = 500
 PROCEDURE = NAMES.index("procedure")
 
@@ -25,9 +25,9 @@ def fit_rankers(model: Model, table: Table, examples: list[Example], code_set: C
     if min(table.right.sum(), (~table.right).sum()) < LEAST_OUTCOMES:
         return
     telling = table.right | (model.general.scores(table.rows, table.document) >= model.thresholds[0])
-    breadth = min(model.memory.documents, len(model.memory.assigned))
-    met = int(telling.sum()) / (int(telling.sum()) + HALF_TRUST)
-    model.trust = (met * breadth**3 / (breadth**3 + BROAD**3), met)
+    breadth = min(model.memory.documents, model.memory.codes_tested())
+    met = 1 - 1 / (1 + (int(telling.sum()) / HALF_TRUST) ** 2)
+    model.trust = (met * (1 - 1 / (1 + (breadth / BROAD) ** 3)), met)
     model.thresholds = _thresholds(model, table, examples, code_set)
     model.fitted = fit_two_passes(table)
     if (table.principal == 1).sum() >= LEAST_PRINCIPALS:

@@ -13,7 +13,7 @@ from classifiers.corpus import Record
 from classifiers.results import Policy
 from coding_assistant.audits.models import Audit
 from coding_assistant.charts.models import Chart, Decision, Document, FinalCode, Finalisation, Suggestion
-from coding_assistant.charts.models.charts import DOCUMENT_SEPARATOR, blanked
+from coding_assistant.charts.models.charts import joined_in_force
 
 BATCH = 400
 WORDING_WAS_RIGHT = {Decision.Reason.NOT_REPORTABLE, Decision.Reason.DENIED, Decision.Reason.NOT_THIS_PATIENT}
@@ -86,11 +86,10 @@ def feedback_in_batches(charts: QuerySet[Any]) -> Iterator[list[Feedback]]:
 
 
 def texts_of(charts: Iterable[Chart]) -> dict[int, str]:
+    """Each chart's `text_in_force`, in one query."""
     documents = Document.objects.filter(chart__in=[chart.pk for chart in charts]).order_by("start")
-    return {
-        chart: DOCUMENT_SEPARATOR.join(blanked(text) if replacement else text for text, replacement in texts)
-        for chart, texts in _grouped(documents.values_list("chart", "text", "replacement")).items()
-    }
+    grouped = _grouped(documents.values_list("chart", "text", "replacement"))
+    return {chart: joined_in_force(own) for chart, own in grouped.items()}
 
 
 def _feedback(charts: list[Any]) -> list[Feedback]:

@@ -15,8 +15,13 @@ from pathlib import Path
 
 import django
 
+from classifiers import Engine
 from classifiers.corpus import read_corpus
+from classifiers.evaluation.figures import figures
 from classifiers.home import home
+from classifiers.results import Policy
+from classifiers.terminology import open_code_set
+from classifiers.training.trainer import train
 from tests.coding_assistant.running_app import isolating_variables
 
 RETRAIN_EVERY = 100
@@ -82,22 +87,23 @@ def code_as_in(record, user):
 
 
 def replay(user, folder):
-    from classifiers.evaluation.figures import figures
     from coding_assistant.registry.serving import engine_for
     from coding_assistant.registry.versions import activate, obstacle
 
     records, dev = (read_corpus(Path(folder) / f"es-{split}.jsonl") for split in ("train", "dev"))
+
+    def show(label, engine):
+        found = figures([(record, engine.suggest(record.text, "mention")) for record in dev])
+        print(label, {name: round(x, 3) for name, x in found.items() if name.endswith(("map", ".f1"))}, flush=True)
+
     for done in range(0, len(records) + 1, RETRAIN_EVERY):
         if done:
             refused = sum(code_as_in(record, user) for record in records[done - RETRAIN_EVERY : done])
             print(f"{refused} codes could not be entered")
             if not obstacle(version := retrain(user)):
                 activate(user=user, version=version)
-        engine = engine_for(None, policy="mention")
-        found = figures([(record, engine.suggest(record.text, "mention")) for record in dev])
-        print(
-            done, {name: round(value, 3) for name, value in found.items() if name.endswith(("map", ".f1"))}, flush=True
-        )
+        show(f"After {done} charts", engine_for(None, policy="mention"))
+    show("`train`", Engine(open_code_set(), train(records, Policy.MENTION)))
 
 
 def scale(user, count, *corpora):

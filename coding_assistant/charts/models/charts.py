@@ -1,6 +1,7 @@
 import re
+from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from django.conf import settings
 from django.core.validators import MaxValueValidator
@@ -54,6 +55,11 @@ DISPOSITION_CHOICES = [(code, f"{code} {meaning}") for code, meaning in DISPOSIT
 def blanked(text: str) -> str:
     """Of the same length and lines, so that later offsets hold."""
     return re.sub(r"[^\n]", " ", text)
+
+
+def joined_in_force(documents: Iterable[Sequence[Any]]) -> str:
+    """Takes each document's text and replacement."""
+    return DOCUMENT_SEPARATOR.join(blanked(text) if replacement else text for text, replacement in documents)
 
 
 class ChartQuerySet(models.QuerySet["Chart"]):
@@ -148,8 +154,7 @@ class Chart(models.Model):
     @cached_property
     def text_in_force(self) -> str:
         """What is coded: the text, with any replaced document blanked."""
-        documents = self.documents.values_list("text", "replacement")
-        return DOCUMENT_SEPARATOR.join(blanked(text) if replacement else text for text, replacement in documents)
+        return joined_in_force(self.documents.values_list("text", "replacement"))
 
     @property
     def failure(self) -> str:
