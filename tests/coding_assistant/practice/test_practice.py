@@ -1,3 +1,4 @@
+import re
 from datetime import date
 
 import pytest
@@ -63,6 +64,8 @@ def test_a_learner_opens_no_real_chart_and_not_the_answer(exercise, source, make
     assert web.get(f"/charts/{source.pk}/sheets/{own.pk}/").status_code == 404
     assert api_for(learner).get(f"/api/v1/charts/{source.pk}/").status_code == 403
     assert web.get("/").url == "/practice/"
+    links = re.findall(r'<a [^>]*href="(/[^"]*)"', web.get("/practice/").text)
+    assert [link for link in links if web.get(link).status_code == 403] == []
 
 
 def test_only_the_text_that_was_read_and_vouched_for_is_published(source, supervisor, client_for):
