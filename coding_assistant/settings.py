@@ -62,6 +62,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "coding_assistant.accounts.recording.record_access",
     "coding_assistant.accounts.access.AccessMiddleware",
+    "coding_assistant.ids.IdRangeMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]

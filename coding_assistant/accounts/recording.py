@@ -9,9 +9,9 @@ from django.urls import Resolver404, resolve
 from coding_assistant.accounts import log
 from coding_assistant.accounts.models import AccessRecord, Token, User
 from coding_assistant.headers import Handler
+from coding_assistant.ids import LARGEST_ID
 
 Action = AccessRecord.Action
-LARGEST_ID = 2**63 - 1
 
 
 def record_access(get_response: Handler) -> Handler:

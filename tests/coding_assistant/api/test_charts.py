@@ -73,6 +73,7 @@ def test_a_failed_chart_says_why_and_can_be_retried(api, queued_chart, scripted_
         ("post", "{id}/retry/", "{}", 400, "has failed"),
         ("get", "0/", "", 404, "nothing"),
         ("get", "99999999999999999999999/", "", 404, "nothing"),
+        ("get", "99999999999999999999999/documents/1/original/", "", 404, "nothing"),
         ("get", "unknown/", "", 404, "nothing"),
         ("delete", "{id}/", "", 405, "not allowed"),
     ],
