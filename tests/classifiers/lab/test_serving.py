@@ -18,7 +18,10 @@ TEXT = "She has asthma. She was treated for zorbic state."
 
 @pytest.fixture(scope="module")
 def examples(records, engine):
-    return [Example(number, record, engine.code_set) for number, record in enumerate(records)]
+    examples, words = [Example(number, record, engine.code_set) for number, record in enumerate(records)], {}
+    for example in examples:
+        example.study(words)
+    return examples
 
 
 def scores(classifier):
@@ -29,7 +32,8 @@ def scores(classifier):
 def test_the_default_serves_what_its_method_scores(examples):
     classifier = fit_classifier(examples, Method.parse(DEFAULT_METHOD))
     labels = Labels(classifier.codes)
-    method = Method.parse(DEFAULT_METHOD).fitted(examples, labels.matrix([e.codes for e in examples]), labels)
+    truth = labels.matrix([example.codes for example in examples])
+    method = Method.parse(DEFAULT_METHOD).fitted([example.sample() for example in examples], truth, labels)
     assert list(scores(classifier).values()) == pytest.approx(method.margins([TEXT])[0], abs=1e-6)
 
 
