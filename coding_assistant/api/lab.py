@@ -34,7 +34,7 @@ class ClassifierScope(serializers.Serializer):
 
 
 class NewComparison(ClassifierScope):
-    source = serializers.ChoiceField(Comparison.Source.choices)
+    source = serializers.ChoiceField(Comparison.Source.choices)  # type: ignore[assignment]
     file = serializers.FileField(required=False)
     features = _texts("Such as `tfidf:ngrams=2`.")
     models = _texts("Such as `svm:C=1`; or a whole method, `engine` or `shipped`.")

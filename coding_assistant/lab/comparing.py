@@ -13,7 +13,7 @@ from coding_assistant.accounts.models import User
 from coding_assistant.jobs.actions import cancel_job, start_job, stored_uploads
 from coding_assistant.jobs.models import Job
 from coding_assistant.jobs.running import Report
-from coding_assistant.lab.corpora import read_stays
+from coding_assistant.lab.corpora import read_stays, with_codes
 from coding_assistant.lab.models import Comparison, Standardisation
 from coding_assistant.registry.classifier_choice import choose_classifier
 from coding_assistant.registry.models import Scope
@@ -75,4 +75,4 @@ def _records(comparison: Comparison, report: Report) -> list[Record]:
     if comparison.source == Source.SAMPLES:
         return shipped_samples()
     paths, code_set = stored_uploads(comparison.job.folder / "uploads"), open_code_set(comparison.scope.code_set)
-    return [stay.record for stay in read_stays(paths, code_set, lambda: report("Reading the file", 0))]
+    return [with_codes(stay.record) for stay in read_stays(paths, code_set, lambda: report("Reading the file", 0))]

@@ -4,12 +4,14 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from classifiers.corpus import Record, checked_evidence
 from classifiers.documents import checked_text
 from classifiers.errors import InputError
+from classifiers.lab.sheets import BLANKS
 from classifiers.terminology import CodeSet
 from coding_assistant.retraining.history.cells import written_codes
 from coding_assistant.retraining.history.sources import Contents, Source
@@ -56,6 +58,14 @@ def read_stays(paths: list[Path], code_set: CodeSet, progress: Callable[[], None
     return list(stays.values())
 
 
+def with_codes(record: Record) -> Record:
+    """For a corpus that must be coded: "I10 - Hypertension" becomes I10, and a wording alone is refused."""
+    codes = {label: list(written_codes(label)) for label in record.diagnoses}
+    if not all(codes.values()):
+        raise InputError(f"A diagnosis of document {record.id} is no code. The Labels page turns wordings into codes.")
+    return replace(record, principal=None, diagnoses=[code for own in codes.values() for code in own])
+
+
 def _rows(table: Source) -> Iterator[tuple[str, Row]]:
     for line in table.lines():
         if line.problem:
@@ -98,4 +108,5 @@ def _labels(cell: str, code_set: CodeSet) -> Iterator[str]:
     for piece in BETWEEN_LABELS.split(cell):
         label = " ".join(NUMBERING.sub("", piece.strip()).replace("\0", " ").split())
         words = label.replace(",", " ").split()
-        yield from words if all(word in code_set.diagnoses for word in words) else [label]
+        if label.lower() not in BLANKS:
+            yield from words if all(word in code_set.diagnoses for word in words) else [label]

@@ -35,7 +35,9 @@ def _ticks(label: str, choices: Any, initial: Any = (), **options: Any) -> forms
 
 class ComparisonForm(forms.Form):
     source = forms.ChoiceField(label="Data", choices=Comparison.Source.choices)
-    file = forms.FileField(label="Corpus", required=False, help_text="To upload: JSON Lines, CSV or XLSX.")
+    file = forms.FileField(
+        label="Corpus", required=False, help_text="JSON Lines, CSV or XLSX. If given, it is the data."
+    )
     code_set = forms.ChoiceField(choices=lambda: [(name, name) for name in code_set_names()])
     policy = forms.ChoiceField(label="Coding rules", choices=POLICY_CHOICES)
     baselines = _ticks("Beside them", list(BASELINES.items()), ["current"], required=False)
@@ -91,8 +93,9 @@ class ComparisonForm(forms.Form):
         current = chosen_classifier(Scope.of(given["code_set"], given["policy"])) or DEFAULT_METHOD
         baselines = [current if name == "current" else name for name in given["baselines"]]
         sweeps = {option: re.findall(r"[^\s,;]+", given[f"sweep-{option}"]) for option in SWEEPS}
-        plain = ("source", "file", "code_set", "policy", "levels", "min_frequency", "folds", "metric")
+        plain = ("file", "code_set", "policy", "levels", "min_frequency", "folds", "metric")
         return {name: given[name] for name in plain} | {
+            "source": Comparison.Source.UPLOAD if given["file"] else given["source"],
             "features": [self._spec("features", name) for name in features],
             "models": [self._spec("models", name) for name in given["models"]] + baselines,
             "sweeps": {option: values for option, values in sweeps.items() if values},
@@ -113,7 +116,8 @@ class ComparisonForm(forms.Form):
 
 def _option_field(key: str, option: dict[str, Any]) -> forms.Field:
     """Left empty, it keeps the default. The library checks the range."""
-    default, common = option["default"], {"label": OPTIONS.get(key, metric_name(key)), "required": False}
+    default = option["default"]
+    common: dict[str, Any] = {"label": OPTIONS.get(key, metric_name(key)), "required": False}
     if isinstance(default, bool):
         option, default = {"choices": ["yes", "no"]}, "yes" if default else "no"
     if choices := option.get("choices"):

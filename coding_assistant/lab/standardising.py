@@ -71,11 +71,12 @@ def confirm(*, group: WordingGroup, code: str) -> None:
     """Without a code, its wordings are left out of the corpus."""
     if group.state == State.COMPUTED:
         raise InputError("Gestational age, gravida and para are computed from the text, and take no code here.")
-    group.state, group.code, group.title = State.LEFT_OUT, "", ""
-    if code := code.strip():
-        if not (found := open_code_set(group.corpus.code_set).diagnoses.get(code)):
-            raise InputError(f"{code[:20]} is not a diagnosis code of {group.corpus.code_set}.")
+    if not (code := code.strip()):
+        group.state, group.code, group.title = State.LEFT_OUT, "", ""
+    elif found := open_code_set(group.corpus.code_set).diagnoses.get(code):
         group.state, group.code, group.title = State.CONFIRMED, found.code, found.title
+    else:
+        raise InputError(f"{code[:20]} is not a diagnosis code of {group.corpus.code_set}.")
     group.save(update_fields=["state", "code", "title"])
 
 

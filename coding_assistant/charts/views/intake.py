@@ -22,8 +22,8 @@ NEWS = {
 
 @allow(CODING_ROLES)
 def new_chart(request: SignedInRequest) -> HttpResponse:
-    sent = (request.POST, request.FILES) if request.method == "POST" else ()
-    form = ChartForm(*sent, initial=usual_code_set(request.user))
+    posted = request.method == "POST"
+    form = ChartForm(request.POST, request.FILES) if posted else ChartForm(initial=usual_code_set(request.user))
     if form.is_valid():
         given = form.cleaned_data
         try:
