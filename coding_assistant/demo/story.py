@@ -21,6 +21,7 @@ from coding_assistant.audits.sampling import draw_sample
 from coding_assistant.charts import actions as charts
 from coding_assistant.charts import runs
 from coding_assistant.charts.models import Chart
+from coding_assistant.demo.errands import queue_errands
 from coding_assistant.demo.people import code_sheet
 from coding_assistant.demo.place import PASSWORD, USERS
 from coding_assistant.demo.stays import Stay, demo_stays
@@ -192,3 +193,4 @@ def populate(progress: Callable[[str], None]) -> None:
     story.retrain()
     story.compare()
     story.leave_work(stays[-left:])
+    queue_errands(story.admin, story.users["casey"])

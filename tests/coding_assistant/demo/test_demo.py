@@ -38,7 +38,7 @@ def test_the_demo_gives_every_report_and_every_step_of_an_audit_something_to_sho
     story.populate(pytest.fail)
     assert set(User.objects.values_list("role", flat=True)) == set(Role.values)
     assert (Chart.objects.workload().count(), Attempt.objects.count()) == (44, 2)
-    assert [job.kind for job in Job.objects.order_by("id")] == ["training", "comparison"]
+    assert [job.kind for job in Job.objects.order_by("id")] == ["training", "comparison", "history", "standardisation"]
     assert set(Audit.objects.values_list("status", flat=True)) == set(Audit.Status.values) - {"cancelled"}
     supervisor = User.objects.get(role="supervisor")
     assert check_password(place.PASSWORD, supervisor.password)
