@@ -21,10 +21,10 @@ from coding_assistant.api.paging import OldestFirst
 from coding_assistant.api.shapes import body_of, documented, query_of
 from coding_assistant.charts.actions import Outcome
 from coding_assistant.charts.models.charts import POLICY_CHOICES
-from coding_assistant.intake import originals
 from coding_assistant.registry.releases import check_code_set
 from coding_assistant.uploads import actions
-from coding_assistant.uploads.models import File, Result, Upload
+from coding_assistant.uploads.models import Result, Upload
+from coding_assistant.uploads.views import file_download
 
 
 class NewUpload(serializers.Serializer):
@@ -109,5 +109,4 @@ class Results(ListAPIView):
 class UploadedFile(APIView):
     @documented("Download a file as it was sent", answer=bytes, media=["application/octet-stream"])
     def get(self, request: Request, upload_id: int, file_id: int) -> HttpResponseBase:
-        file = get_object_or_404(File, pk=file_id, upload=upload_id)
-        return originals.download(file.original, file.name)
+        return file_download(request, upload_id, file_id)

@@ -1,5 +1,6 @@
 """Which stored chart or document an incoming one belongs to. In doubt, none: two patients must never be mixed."""
 
+import re
 from typing import Any
 
 from django.db.models import Q, QuerySet
@@ -50,12 +51,12 @@ class Matches:
 
     def same_account(self) -> tuple[Chart | None, Chart | None]:
         """The chart of this stay, and failing that one whose account number is the same but which is not."""
-        if "account_number" not in self.stay:
-            return None, None
+        if not re.search("[1-9]", self.stay.get("account_number", "")):
+            return None, None  # None, or a placeholder such as "0" or "pending" that many stays share.
         charts = Chart.objects.filter(
             account_number=self.stay["account_number"], purpose=Chart.Purpose.REAL, duplicate_of=None
         ).order_by("id")
-        fitting = charts.filter(self._agreeing("", *DATES, "policy", "code_set")).last()
+        fitting = charts.filter(self._agreeing("", *DATES, "sex", "policy", "code_set")).last()
         return fitting, None if fitting else charts.last()
 
     def _of_this_stay(self, documents: QuerySet[Document]) -> QuerySet[Document]:

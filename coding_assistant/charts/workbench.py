@@ -75,7 +75,7 @@ class Workbench:
         """How far the engine is with the chart; empty once it is done."""
         run = self.last_run
         if run is None or run.state in (Run.State.SUCCEEDED, Run.State.FAILED):
-            return ""
+            return "waiting" if self.chart.status == self.chart.Status.QUEUED or self.chart.waits_in_batch else ""
         if timezone.now() - run.created_at < USUAL_WAIT:
             return "starting"
         return "waiting" if run.state == Run.State.QUEUED else "reading"

@@ -6,6 +6,7 @@ from django.views.decorators.http import require_POST
 
 from classifiers.errors import InputError
 from classifiers.limits import UPLOAD
+from coding_assistant.accounts import log
 from coding_assistant.accounts.access import CODING_ROLES, SignedInRequest, allow
 from coding_assistant.charts.actions.filing import Outcome
 from coding_assistant.charts.forms import usual_code_set
@@ -74,7 +75,12 @@ def upload_page(request: SignedInRequest, upload_id: int) -> HttpResponse:
 
 @allow(CODING_ROLES)
 def uploaded_file(request: SignedInRequest, upload_id: int, file_id: int) -> HttpResponseBase:
+    return file_download(request, upload_id, file_id)
+
+
+def file_download(request: object, upload_id: int, file_id: int) -> HttpResponseBase:
     file = get_object_or_404(File, pk=file_id, upload=upload_id)
+    log.concerns(request, *file.results.exclude(chart=None).values_list("chart", flat=True))
     return originals.download(file.original, file.name)
 
 

@@ -71,7 +71,7 @@ def file_document(*, user: User, document: Incoming, in_batch: bool = False, **g
 
         if namesake:
             document = document.warned(
-                f"Chart {namesake.pk} has this account number, but not the same patient number, dates or rules."
+                f"Chart {namesake.pk} has this account number, but not the same patient number, sex, dates or rules."
             )
         chart = create_chart(user=user, document=document, suggest=not in_batch, status=Chart.Status.QUEUED, **stay)
         return filed(Outcome.CREATED, chart)

@@ -161,8 +161,15 @@ class Chart(models.Model):
         """Why the last run failed, if it did."""
         return self.runs.order_by("id").values_list("error", flat=True).last() or ""
 
+    @property
+    def waits_in_batch(self) -> bool:
+        """An uploaded chart has no run until a worker is free for it."""
+        return Chart.objects.filter(pk=self.pk, waiting__isnull=False).exists()
+
     def working_status(self) -> str:
         """Its status when it is neither held, returned nor final."""
+        if not self.run_id and self.waits_in_batch:
+            return self.Status.QUEUED
         if self.run_id or not self.runs.exists():
             return self.Status.READY
         return self.Status.FAILED if self.failure else self.Status.QUEUED

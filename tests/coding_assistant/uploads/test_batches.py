@@ -78,6 +78,14 @@ def test_a_batch_is_never_ahead_of_a_pasted_chart(api, stored, sent, work, djang
     assert Waiting.objects.get().characters > tasks.SHORT_CHART
 
 
+def test_a_chart_that_waits_its_turn_says_so(api, web, stored):
+    reading.read_next()
+    chart = Chart.objects.first()
+    assert "Waiting for a worker" in web.get(chart.get_absolute_url()).text
+    api.post(f"/api/v1/charts/{chart.pk}/hold/", {"reason": "Pathology"})
+    assert api.delete(f"/api/v1/charts/{chart.pk}/hold/").json()["status"] == "queued"
+
+
 def test_a_killed_worker_neither_loses_nor_doubles_a_document(stored, work_through):
     with pytest.raises(Killed):
         reading.read_next(kill)

@@ -120,6 +120,11 @@ def test_in_a_batch_only_the_same_words_for_the_same_patient_are_a_duplicate(upl
     assert Document.objects.count() == 2
 
 
+def test_a_placeholder_account_joins_no_stays(upload):
+    results = upload({"a.csv": b"account,text\npending,Gout.\npending,Fever.\n7,Gout again.\n7,Fever again.\n"})
+    assert outcomes(results) == ["created", "created", "created", "attached"]
+
+
 def test_impossible_dates_are_pointed_out_and_cost_no_document(upload):
     rows = [
         {"text": "Gout.", "admission date": "2026-03-09", "discharge date": "2026-03-01", "disposition": "Mars"},
