@@ -75,4 +75,6 @@ def _records(comparison: Comparison, report: Report) -> list[Record]:
     if comparison.source == Source.SAMPLES:
         return shipped_samples()
     paths, code_set = stored_uploads(comparison.job.folder / "uploads"), open_code_set(comparison.scope.code_set)
-    return [with_codes(stay.record) for stay in read_stays(paths, code_set, lambda: report("Reading the file", 0))]
+    return [
+        with_codes(stay.record, code_set) for stay in read_stays(paths, code_set, lambda: report("Reading the file", 0))
+    ]

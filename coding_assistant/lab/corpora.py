@@ -58,12 +58,12 @@ def read_stays(paths: list[Path], code_set: CodeSet, progress: Callable[[], None
     return list(stays.values())
 
 
-def with_codes(record: Record) -> Record:
+def with_codes(record: Record, code_set: CodeSet) -> Record:
     """For a corpus that must be coded: "I10 - Hypertension" becomes I10, and a wording alone is refused."""
-    codes = {label: list(written_codes(label)) for label in record.diagnoses}
-    if not all(codes.values()):
+    codes = [[label] if label in code_set.diagnoses else list(written_codes(label)) for label in record.diagnoses]
+    if not all(codes):
         raise InputError(f"A diagnosis of document {record.id} is no code. The Labels page turns wordings into codes.")
-    return replace(record, principal=None, diagnoses=[code for own in codes.values() for code in own])
+    return replace(record, principal=None, diagnoses=[code for own in codes for code in own])
 
 
 def _rows(table: Source) -> Iterator[tuple[str, Row]]:
