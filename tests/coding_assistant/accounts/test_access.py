@@ -5,7 +5,10 @@ from django.test import Client
 from django.urls import URLResolver, get_resolver
 
 PUBLIC = {"/login/", "/logout/", "/setup/1/", "/healthz"}
-ADMIN_AREAS = "users|jobs|releases|models|training-runs|history-imports|vocabulary|monitoring|exports/corpus"
+ADMIN_AREAS = (
+    "users|jobs|releases|models|training-runs|history-imports|vocabulary|monitoring|exports/corpus"
+    "|lab(?!/standardisations)"
+)
 
 
 def every_path(patterns=None, prefix="/"):
@@ -16,7 +19,10 @@ def every_path(patterns=None, prefix="/"):
 
 GUARDED = sorted(set(every_path()) - PUBLIC)
 ADMIN_ONLY = {path for path in GUARDED if re.match(rf"(/api/v1)?/({ADMIN_AREAS})/", path)}
-SUPERVISED = "access-log|assignments|exercises|reports|trials|audits/(new|final-charts|1/(start|close|cancel))"
+SUPERVISED = (
+    "access-log|assignments|exercises|reports|trials|audits/(new|final-charts|1/(start|close|cancel))"
+    "|labels|lab/standardisations"
+)
 SUPERVISORS_ONLY = {path for path in GUARDED if re.match(rf"(/api/v1)?/({SUPERVISED})/|/api/v1/samples/", path)}
 # A learner is sent from / to the exercises, and opens only their own sheets: see the tests of practice.
 LEARNERS = {path for path in GUARDED if re.match(r"/$|/(practice|password|encoder|charts/1/sheets)/", path)}
