@@ -6,7 +6,7 @@ from django.urls import URLResolver, get_resolver
 
 PUBLIC = {"/login/", "/logout/", "/setup/1/", "/healthz"}
 ADMIN_AREAS = (
-    "users|(?<=v1/)jobs|releases|models|training-runs|history-imports|vocabulary|monitoring|exports/corpus"
+    "users|releases|models|training-runs|history-imports|vocabulary|monitoring|exports/corpus"
     "|lab(?!/standardisations)"
 )
 
@@ -21,7 +21,7 @@ GUARDED = sorted(set(every_path()) - PUBLIC)
 ADMIN_ONLY = {path for path in GUARDED if re.match(rf"(/api/v1)?/({ADMIN_AREAS})/|/api/v1/jobs/", path)}
 SUPERVISED = (
     "access-log|assignments|exercises|reports|trials|audits/(new|final-charts|1/(start|close|cancel))"
-    "|labels|lab/standardisations|jobs"
+    "|labels|lab/standardisations"
 )
 SUPERVISORS_ONLY = {path for path in GUARDED if re.match(rf"(/api/v1)?/({SUPERVISED})/|/api/v1/samples/|/jobs/", path)}
 # A learner is sent from / to the exercises, and opens only their own sheets: see the tests of practice.
