@@ -76,7 +76,7 @@ class Trainer:
         return model
 
     def _from_scratch(self, examples: list[Example]) -> Model:
-        folds, tables = _folds(examples), []
+        folds, tables = _folds(examples), list[Table]()
         share = 0.7 / (len(folds) + (len(examples) <= TABULATED))
         for number, held in enumerate(folds):
             stage, start = f"Cross-validating, fold {number + 1}", 0.15 + number * share

@@ -76,7 +76,7 @@ class TrainingSchedule(APIView):
         schedule = the_schedule()
         given = dict(request.data.items()) if isinstance(request.data, dict) else {}
         if not (form := ScheduleForm(model_to_dict(schedule) | given, instance=schedule)).is_valid():
-            raise serializers.ValidationError({name: list(errors) for name, errors in form.errors.items()})
+            raise serializers.ValidationError({name: list(map(str, errors)) for name, errors in form.errors.items()})
         form.save()
         return self.get(request)
 

@@ -15,7 +15,7 @@ NOTE_HEADINGS = {
     "excludes1": "Excludes1",
     "excludes2": "Excludes2",
     "code_first": "Code first",
-    "use_additional": "Use additional code",
+    "use_additional": "Use additional",
     "code_also": "Code also",
     "note": "Note",
 }
@@ -83,9 +83,9 @@ class Book:
         for chapter, blocks in outline.items():
             for block, categories in blocks.items():
                 if (block.name == block_name) if block else (not chapter or chapter.name == chapter_name):
-                    *trail, here = _headings(chapter, block) or [None]
+                    above = _headings(chapter, block)
                     choices = [self._entry(category) for category in categories]
-                    place = Place("Categories", choices, list(filter(None, trail)), here)
+                    place = Place("Categories", choices, above[:-1], above[-1] if above else None)
                     place.notes = self._notes(categories[0].code, above_only=True)
                     return place
             if chapter and chapter.name == chapter_name:
@@ -99,8 +99,10 @@ class Book:
         if code is None:
             return None
         listed = code.code if code.code in self.tree else code.parent or ""
-        above = [*reversed(self.tree.ancestors(listed)), *filter(None, [listed != code.code and self.tree.get(listed)])]
-        trail = _headings(self.tree.chapter(listed), self.tree.block(listed)) + [self._entry(each) for each in above]
+        above = [*reversed(self.tree.ancestors(listed)), *filter(None, [self.tree.get(listed)])]
+        trail = _headings(self.tree.chapter(listed), self.tree.block(listed)) + [
+            self._entry(each) for each in above if each != code
+        ]
         children = self.tree.children(code.code)
         sevenths = self.tree.seventh_characters(code.code)
         choices = [

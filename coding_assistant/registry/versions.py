@@ -18,7 +18,7 @@ def current_activation(scope: Scope) -> Activation | None:
 def live_version(scope: Scope) -> ModelVersion | None:
     """None while the shipped model serves."""
     activation = current_activation(scope)
-    return activation and activation.version
+    return activation.version if activation else None
 
 
 def name_of(version: ModelVersion | None) -> str:

@@ -27,8 +27,8 @@ def release_or_404(name: str, release: str) -> Release:
 def release_list(request: SignedInRequest) -> HttpResponse:
     if request.method == "POST":
         with refusals_shown(request):
-            if (year := request.POST.get("year")) is not None:
-                releases.download(user=request.user, year=int(year) if year.isdecimal() and len(year) == 4 else 0)
+            if (typed := request.POST.get("year")) is not None:
+                releases.download(user=request.user, year=int(typed) if typed.isdecimal() and len(typed) == 4 else 0)
             else:
                 name, language = (request.POST.get(key, "").strip() for key in ("name", "language"))
                 releases.import_files(

@@ -50,7 +50,7 @@ def result_of(stay: CodedStay, coding: Coding) -> Result:
 
 def compare(stays: Sequence[CodedStay], live: Sequence[Result], candidate: Sequence[Result]) -> dict[str, Any]:
     gains: Counter[str] = Counter()
-    examples = []
+    examples: list[dict[str, Any]] = []
     for stay, before, after in zip(stays, live, candidate, strict=True):
         mended = (before.chosen ^ before.gold) - (after.chosen ^ after.gold)
         broken = (after.chosen ^ after.gold) - (before.chosen ^ before.gold)

@@ -30,7 +30,7 @@ def judge(
     """The verdict and the comparison behind it. Without held-out stays, the shipped samples check for harm."""
     scope, code_set = Scope.of(candidate.code_set, candidate.policy), open_code_set(candidate.code_set)
     stays = held or _samples(code_set)
-    models = [live and Model.load(live.folder), candidate]
+    models = [Model.load(live.folder) if live else None, candidate]
     vocabulary = vocabulary_of(scope.code_set)
     results: tuple[list[Any], list[Any]] = ([], [])
     for side, model in enumerate(models):
@@ -43,7 +43,8 @@ def judge(
     comparison = compare(stays, *results)
     # The mention policy has no rules for a final code set, so its ranking is what counts.
     figure = "map" if scope.policy == Policy.MENTION else "f1"
-    verdict = verdict_on(*comparison["figures"][figure]["change"], on_samples=not held)
+    change, low, high = comparison["figures"][figure]["change"]
+    verdict = verdict_on(change, low, high, on_samples=not held)
     summary = _summary(verdict, comparison, figure, name_of(live), on_samples=not held)
     return verdict, comparison | {"on_samples": not held, "summary": summary}
 

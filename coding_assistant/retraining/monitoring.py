@@ -60,15 +60,16 @@ def overview(days: int) -> Overview:
     catch_up()
     today = timezone.localdate()
     recent = Outcome.objects.filter(day__gt=today - timedelta(days))
-    daily = {row.pop("day"): row for row in recent.values("day").annotate(**SUMS)}
+    daily = {day: dict(zip(SUMS, sums, strict=True)) for day, *sums in recent.values_list("day").annotate(**SUMS)}
     periods: dict[str, Counter[str]] = {}
     for back in range((today - min(daily)).days, -1, -1) if daily else ():
         day = today - timedelta(back)
         periods.setdefault(_period(day, days), Counter()).update(daily.get(day, {}))
     names = {digest: f"Model {pk}" for pk, digest in ModelVersion.objects.values_list("pk", "digest")}
     models: dict[str, Counter[str]] = {}
-    for row in recent.values("model_version").annotate(**SUMS, first=Min("chart")).order_by("first"):
-        models.setdefault(names.get(row.pop("model_version"), "Shipped"), Counter()).update(row)
+    by_version = recent.values_list("model_version").annotate(first=Min("chart"), **SUMS).order_by("first")
+    for digest, _, *sums in by_version:
+        models.setdefault(names.get(digest, "Shipped"), Counter()).update(dict(zip(SUMS, sums, strict=True)))
     rejected, missed = (
         Counter(" ".join(recent.values_list(name, flat=True)).split()).most_common(CODES_SHOWN)
         for name in ("rejected", "missed")

@@ -41,7 +41,7 @@ def start_training(*, user: User | None, code_set: str = "", policy: str = "", a
         if code_set in ("", scope.code_set) and policy in ("", *scope.policies)
     )
     scope = next(fitting, None)
-    options = (scope or Scope())._asdict() | {"activates": activates}
+    options: dict[str, Any] = (scope or Scope())._asdict() | {"activates": activates}
     if scope and (waiting := Job.objects.filter(kind=KIND, status=Job.Status.QUEUED, options=options).first()):
         return waiting
     job = start_job(user=user, kind=KIND, title=f"Retrain ({scope})" if scope else "Retrain", **options)

@@ -68,7 +68,7 @@ def model(request: SignedInRequest, version_id: int) -> HttpResponse:
     curves = {
         str(version): comparison["calibration"]["candidate"],
         baseline: comparison["calibration"]["live"],
-        "Ideal": [(at + 0.5) / BINS for at in range(BINS)],
+        "Middle of the range": [(at + 0.5) / BINS for at in range(BINS)],
     }
     context = {
         "version": version,
@@ -89,7 +89,8 @@ def model(request: SignedInRequest, version_id: int) -> HttpResponse:
 @allow(ADMINS)
 @require_POST
 def retrain(request: SignedInRequest) -> HttpResponse:
-    training.start_training(user=request.user, **{name: request.POST.get(name, "") for name in Scope._fields})
+    code_set, policy = (request.POST.get(name, "") for name in Scope._fields)
+    training.start_training(user=request.user, code_set=code_set, policy=policy)
     return redirect("retraining:models")
 
 
