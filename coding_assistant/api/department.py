@@ -4,7 +4,6 @@ from typing import Any
 
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404
-from drf_spectacular.utils import OpenApiParameter
 from rest_framework import serializers
 from rest_framework.generics import ListAPIView
 from rest_framework.request import Request
@@ -17,7 +16,7 @@ from coding_assistant.accounts.log import concerns
 from coding_assistant.api.access import caller
 from coding_assistant.api.audit_shapes import user_name
 from coding_assistant.api.forms import parameters, valid
-from coding_assistant.api.shapes import body_of, documented
+from coding_assistant.api.shapes import body_of, documented, query_of
 from coding_assistant.audits import trials
 from coding_assistant.audits.assignment import MAX_AT_ONCE, backlog, share_out
 from coding_assistant.audits.forms import ScopeForm
@@ -26,7 +25,10 @@ from coding_assistant.audits.reports import REPORTS
 from coding_assistant.audits.views.department import report_download
 from coding_assistant.exports.files import FORMATS
 
-AS_A_FILE = [OpenApiParameter("export", enum=["csv", "xlsx"]), OpenApiParameter("table", int)]
+
+class AsAFile(serializers.Serializer):
+    export = serializers.ChoiceField(["csv", "xlsx"], required=False)
+    table = serializers.IntegerField(default=1)
 
 
 class TrialShape(serializers.ModelSerializer):
@@ -45,7 +47,7 @@ class Assigning(serializers.Serializer):
 class OneReport(APIView):
     @documented(
         f"A report: {', '.join(REPORTS)}",
-        query=[*parameters(ScopeForm), *AS_A_FILE],
+        query=[*parameters(ScopeForm), AsAFile],
         answer=Any,
         media=list(FORMATS.values()),
     )
@@ -53,8 +55,8 @@ class OneReport(APIView):
         if name not in REPORTS:
             raise Http404
         report = REPORTS[name].build(valid(ScopeForm(REPORTS[name], request.query_params)).scope())
-        if kind := request.query_params.get("export"):
-            return report_download(name, report, kind, request.query_params.get("table", "1"))
+        if "export" in (wanted := query_of(request, AsAFile)):
+            return report_download(name, report, wanted["export"], str(wanted["table"]))
         tables = [
             {"title": table.title, "rows": [dict(zip(table.columns, row.values, strict=True)) for row in table.rows]}
             for table in report.tables

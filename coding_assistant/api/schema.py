@@ -52,10 +52,15 @@ class Schema(AutoSchema):
 
     def map_parsers(self) -> list[str]:
         """JSON, and multipart where a file can be sent. Plain forms work too, but cannot carry every value."""
-        body: Any = self.get_request_serializer()
-        takes_file = "file" in getattr(body, "_declared_fields", ())
+        takes_file = _takes_file(self.get_request_serializer())
         offered = {"application/json", "multipart/form-data"} if takes_file else {"application/json"}
         return [media for media in super().map_parsers() if media in offered]
+
+    def _map_serializer_field(self, field: Any, *arguments: Any, **options: Any) -> Any:
+        shape = super()._map_serializer_field(field, *arguments, **options)
+        if shape and not field.required and _takes_file(field.parent):
+            shape.pop("minLength", None)  # In a form, an empty optional field counts as left out.
+        return shape
 
     def get_summary(self) -> str | None:
         """For a plain list; every other call is `documented`."""
@@ -64,3 +69,7 @@ class Schema(AutoSchema):
     def get_operation_id(self) -> str:
         words = (part.strip("{}").replace("-", "_") for part in self.path.split("/")[3:] if part)
         return "_".join([self.method.lower(), *words])
+
+
+def _takes_file(shape: Any) -> bool:
+    return "file" in getattr(shape, "_declared_fields", ())
