@@ -22,7 +22,7 @@ FORMAT = 1
 MANIFEST = "model.json"
 SHIPPED = Path(__file__).parent / "shipped"
 PARTS: dict[str, Any] = {"general": TwoPasses, "lead": Network, "fitted": TwoPasses, "classifier": LinearClassifier}
-SETTINGS = ("policy", "code_set", "thresholds", "general_thresholds", "trust", "card")
+SETTINGS = ("policy", "code_set", "thresholds", "general_thresholds", "trust", "odds", "card")
 
 
 @dataclass(eq=False)
@@ -41,6 +41,8 @@ class Model:
     """The ranker fitted on the user's documents."""
     trust: tuple[float, float] = (0.0, 0.0)
     """The fitted ranker's share in the score of codes that training never met, and of those it met often."""
+    odds: float = 1.0
+    """Scales the odds of the shipped ranker's final scores, which would otherwise run high on real charts."""
     memory: Memory = field(default_factory=Memory)
     classifier: DocumentClassifier | None = None
     card: dict[str, Any] = field(default_factory=dict)

@@ -36,4 +36,6 @@ class Pipeline:
         candidates, rows = self.ranker.candidates(self.mentions(case, units), case, units)
         self.ranker.rank(candidates, rows)
         candidates = self.rulings.on_candidates(candidates, units)
-        return candidates, None if case.policy is Policy.MENTION else settle(candidates, case)
+        principal = None if case.policy is Policy.MENTION else settle(candidates, case)
+        self.ranker.calibrate(candidates)
+        return candidates, principal

@@ -42,3 +42,7 @@ class TwoPasses(NamedTuple):
 
 def probability(logits: np.ndarray) -> np.ndarray:
     return 0.5 + 0.5 * np.tanh(logits / 2)
+
+
+def scaled_odds(score: float, factor: float) -> float:
+    return score * factor / (score * factor + 1 - score)

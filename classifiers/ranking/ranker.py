@@ -10,7 +10,7 @@ from classifiers.guidelines import Case
 from classifiers.model import Model
 from classifiers.ranking.features import NAMES, FeatureMaker
 from classifiers.ranking.gathering import gather
-from classifiers.ranking.network import probability
+from classifiers.ranking.network import probability, scaled_odds
 from classifiers.results import Policy
 from classifiers.terminology import CodeSet
 
@@ -88,3 +88,9 @@ class Ranker:
         unmet, met = self.model.trust
         documents = np.expm1(rows[:, MET].max(axis=1))
         return unmet + (met - unmet) * documents**2 / (documents**2 + HALF_MET**2)
+
+    def calibrate(self, candidates: list[Candidate]) -> None:
+        """After the guidelines, so it changes no choice. A ranker fitted on the user's charts needs none."""
+        if not self.model.fitted:
+            for candidate in candidates:
+                candidate.score = scaled_odds(candidate.score, self.model.odds)

@@ -3,15 +3,17 @@
 They hold weights over generic features, and no word or code of the documents that they were fitted on.
 """
 
-import sys
+from argparse import ArgumentParser
 from pathlib import Path
 
 import numpy as np
+from scipy.optimize import brentq
 
 from classifiers.corpus import Record, read_corpus
+from classifiers.engine import Engine
 from classifiers.model import SHIPPED, Model
 from classifiers.ranking.features import NAMES
-from classifiers.ranking.network import Network, TwoPasses
+from classifiers.ranking.network import Network, TwoPasses, scaled_odds
 from classifiers.results import Policy
 from classifiers.terminology import CodeSet, open_code_set
 from classifiers.training.examples import Example
@@ -47,12 +49,31 @@ def fit_general(table: Table, policy: Policy) -> Model:
     return Model(policy, "icd10cm", general, lead, THRESHOLDS[policy])
 
 
-def main(policy: Policy, corpora: list[Path]) -> None:
-    table = Table.apart([general_table(read_corpus(path), policy, open_code_set()) for path in corpora])
-    model = fit_general(table, policy)
-    model.card = {"fitted_on": [path.name for path in corpora]}
-    model.save(SHIPPED / policy)
+def fit_odds(model: Model, records: list[Record]) -> float:
+    """The factor at which the scores of the codes on offer add up to the number of them that are right."""
+    engine = Engine(open_code_set(), model)
+    offered = [
+        (suggestion.score, suggestion.code in record.diagnoses)
+        for record in records
+        for suggestion in engine.suggest(record.text).diagnoses
+        if not suggestion.set_aside
+    ]
+    return round(brentq(lambda odds: sum(scaled_odds(score, odds) - right for score, right in offered), 0.1, 10), 3)
+
+
+def main() -> None:
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("policy", type=Policy)
+    parser.add_argument("corpora", nargs="+", type=Path)
+    parser.add_argument("--calibrate", type=Path, metavar="CORPUS", help="real coded summaries")
+    options = parser.parse_args()
+    tables = [general_table(read_corpus(path), options.policy, open_code_set()) for path in options.corpora]
+    model = fit_general(Table.apart(tables), options.policy)
+    model.card = {"fitted_on": [path.name for path in options.corpora]}
+    if options.calibrate:
+        model.odds = fit_odds(model, read_corpus(options.calibrate))
+    model.save(SHIPPED / options.policy)
 
 
 if __name__ == "__main__":
-    main(Policy(sys.argv[1]), list(map(Path, sys.argv[2:])))
+    main()
