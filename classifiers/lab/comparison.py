@@ -40,12 +40,18 @@ def compare(
     progress: Progress | None = None,
     test: Sequence[Record] = (),
     unlabelled: Sequence[Record] = (),
+    patients: Sequence[str] = (),
 ) -> Json:
-    """docs/methods.md describes the result. Every mistake in the plan is reported before anything is fitted."""
+    """docs/methods.md describes the result. Every mistake in the plan is reported before anything is fitted.
+
+    `patients` says whose each record is, where that is known: a patient's stays share a fold.
+    """
     plan.check()
     trials = plan.trials(texts=not isinstance(data, Benchmark))
     points = list(plan.points(trials))
-    source = Table(data, plan) if isinstance(data, Benchmark) else Corpus(data, plan, list(test), list(unlabelled))
+    source = (
+        Table(data, plan) if isinstance(data, Benchmark) else Corpus(data, plan, list(test), list(unlabelled), patients)
+    )
     tallies = _tallies(source, [*trials, *(point.trial for point in points)])
 
     report, done, total = progress or (lambda *_: None), 0, len(tallies) * len(source.splits)

@@ -5,6 +5,7 @@ from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
+from scipy.cluster.hierarchy import DisjointSet
 from sklearn.model_selection import GroupKFold
 
 from classifiers.corpus import Record
@@ -32,6 +33,18 @@ def folds_of(keys: Sequence[Any], folds: int, seed: int) -> list[Split]:
     return list(GroupKFold(folds, shuffle=True, random_state=seed).split(groups, groups=groups))
 
 
+def _linked(texts: list[str], patients: list[str], folds: int) -> list[Any]:
+    """One key for all the texts that a patient, or a copy of a text, connects."""
+    groups = DisjointSet(texts)
+    first: dict[str, str] = {}
+    for text, patient in zip(texts, patients, strict=True):
+        if patient:
+            groups.merge(text, first.setdefault(patient, text))
+    if groups.n_subsets < folds <= len(groups):
+        raise InputError(f"{folds} folds need at least as many different patients, but there are {groups.n_subsets}.")
+    return [groups[text] for text in texts]
+
+
 class Table:
     def __init__(self, benchmark: Benchmark, plan: Plan) -> None:
         self.benchmark = benchmark
@@ -49,7 +62,14 @@ class Table:
 class Corpus:
     """Its labels are the diagnoses. With `test` documents there is one split, in place of folds."""
 
-    def __init__(self, records: list[Record], plan: Plan, test: list[Record], unlabelled: list[Record]) -> None:
+    def __init__(
+        self,
+        records: list[Record],
+        plan: Plan,
+        test: list[Record],
+        unlabelled: list[Record],
+        patients: Sequence[str] = (),
+    ) -> None:
         self.plan, self.code_set = plan, open_code_set(plan.code_set)
         learning, testing = _coded(records), _coded(test) if test else []
         self.records = learning + testing
@@ -66,7 +86,9 @@ class Corpus:
                 raise InputError("Every training document is among the test documents too.")
             self.splits = [(np.array(rows), np.arange(len(learning), len(keys)))]
         else:
-            self.splits = folds_of(keys, plan.folds, plan.seed)
+            whose = zip(records, patients or [""] * len(records), strict=True)
+            linked = _linked(keys, [patient for record, patient in whose if _is_coded(record)], plan.folds)
+            self.splits = folds_of(linked, plan.folds, plan.seed)
         known = set(keys)
         self._unlabelled = [record for record in unlabelled if " ".join(record.text.split()) not in known]
         self._latest: tuple[Any, Any] = None, None
@@ -114,7 +136,11 @@ class Corpus:
         return [engine.suggest(record.text, policy, record.language) for record in testing]
 
 
+def _is_coded(record: Record) -> bool:
+    return bool(record.diagnoses or record.principal)
+
+
 def _coded(records: list[Record]) -> list[Record]:
-    if coded := [record for record in records if record.diagnoses or record.principal]:
+    if coded := list(filter(_is_coded, records)):
         return coded
     raise InputError('No document has codes to compare with. Give each its "diagnoses".')

@@ -59,9 +59,7 @@ class Phenotype:
 
 def compare_phenotypes(sheet: Sheet, plan: Plan, progress: Progress | None = None) -> Json:
     """Cross-validates each method on each condition. The winner has the best macro F1."""
-    plan.check()
-    methods = [_method(trial.method) for trial in plan.trials(texts=True)]
-    methods.sort(key=lambda method: method.features.spec())
+    methods = methods_of(plan)
     samples, report = list(map(Sample, sheet.texts)), progress or (lambda *_: None)
     conditions, done, total = [], 0, len(sheet.conditions) * plan.folds * len(methods)
     for condition in sheet.conditions:
@@ -85,6 +83,13 @@ def compare_phenotypes(sheet: Sheet, plan: Plan, progress: Progress | None = Non
         )
     report(done, total, "Done")
     return {"format": FORMAT, "folds": plan.folds, "conditions": conditions, "skipped": sheet.skipped}
+
+
+def methods_of(plan: Plan) -> list[Method]:
+    """Those that share features follow each other."""
+    plan.check()
+    methods = [_method(trial.method) for trial in plan.trials(texts=True)]
+    return sorted(methods, key=lambda method: method.features.spec())
 
 
 def _method(spec: str) -> Method:

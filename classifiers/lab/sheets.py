@@ -36,7 +36,7 @@ def read_sheet(data: bytes, name: str, text_column: str | None = None) -> Sheet:
             sheet.texts.append(checked_text(row.fields["text"], f"{name}, row {row.number}"))
             rows.append(row.cells + [""] * (len(table.headers) - len(row.cells)))
     titles = {column: title for column, title in enumerate(table.headers) if title and column != table.columns["text"]}
-    if repeated := [title for title, count in Counter(map(_key, titles.values())).items() if count > 1]:
+    if repeated := [title for title, count in Counter(map(key_of, titles.values())).items() if count > 1]:
         raise InputError(f"{name} has two columns called {repeated[0][:40]!r}. Rename one.")
     for column, title in titles.items():
         classes = _classes([row[column] for row in rows])
@@ -49,12 +49,12 @@ def read_sheet(data: bytes, name: str, text_column: str | None = None) -> Sheet:
     return sheet
 
 
-def _key(cell: str) -> str:
+def key_of(cell: str) -> str:
     return " ".join(cell.replace("_", " ").casefold().split())
 
 
 def _classes(cells: list[str]) -> list[str]:
-    values = ["" if (value := _key(cell)) in BLANKS else ANSWERS.get(value, value) for cell in cells]
+    values = ["" if (value := key_of(cell)) in BLANKS else ANSWERS.get(value, value) for cell in cells]
     # 0 and 1 are no and yes, unless they are grades among others.
     return [DIGITS.get(value, value) for value in values] if set(values) <= {"", "yes", "no", *DIGITS} else values
 

@@ -23,7 +23,7 @@ from coding_assistant.registry.classifier_choice import choose_classifier, chose
 from coding_assistant.registry.models import ClassifierChoice, Scope
 
 
-def _texts(help_text: str) -> serializers.ListField:
+def texts(help_text: str) -> serializers.ListField:
     child = serializers.CharField(max_length=300)
     return serializers.ListField(child=child, required=False, max_length=50, help_text=help_text)
 
@@ -36,10 +36,10 @@ class ClassifierScope(serializers.Serializer):
 class NewComparison(ClassifierScope):
     source = serializers.ChoiceField(Comparison.Source.choices)  # type: ignore[assignment]
     file = serializers.FileField(required=False)
-    features = _texts("Such as `tfidf:ngrams=2`.")
-    models = _texts("Such as `svm:C=1`; or a whole method, `engine` or `shipped`.")
-    levels = _texts("`chapter`, `category` or `code`. The first decides the winner.")
-    sweeps = _texts("Such as `topics=100,120,140`.")
+    features = texts("Such as `tfidf:ngrams=2`.")
+    models = texts("Such as `svm:C=1`; or a whole method, `engine` or `shipped`.")
+    levels = texts("`chapter`, `category` or `code`. The first decides the winner.")
+    sweeps = texts("Such as `topics=100,120,140`.")
     min_frequency = serializers.IntegerField(required=False, min_value=1, max_value=10**6)
     folds = serializers.IntegerField(required=False)
     seed = serializers.IntegerField(required=False)

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from coding_assistant.api import lab, labels
+from coding_assistant.api import lab, labels, phenotypes
 
 urlpatterns = [
     path("methods/", lab.Methods.as_view()),
@@ -16,4 +16,10 @@ urlpatterns = [
     path("standardisations/<int:corpus_id>/groups/<int:group_id>/confirm/", labels.ConfirmGroup.as_view()),
     path("standardisations/<int:corpus_id>/groups/<int:group_id>/separate/", labels.SeparateWording.as_view()),
     path("standardisations/<int:corpus_id>/corpus/", labels.CodedCorpus.as_view()),
+    path("phenotype-studies/", phenotypes.Studies.as_view()),
+    path("phenotype-studies/<int:study_id>/", phenotypes.OneStudy.as_view(), name="study"),
+    path("phenotype-studies/<int:study_id>/csv/", phenotypes.StudyFile.as_view()),
+    path("phenotype-studies/<int:study_id>/publish/", phenotypes.Publish.as_view()),
+    path("phenotypes/", phenotypes.Phenotypes.as_view()),
+    path("phenotypes/<int:classifier_id>/", phenotypes.OnePhenotype.as_view()),
 ]

@@ -8,6 +8,7 @@ from rest_framework import serializers
 from coding_assistant.api.code_sets import CodesOut, Stay
 from coding_assistant.api.shapes import Id, Period
 from coding_assistant.charts.actions import Outcome
+from coding_assistant.charts.flags import shown_flags
 from coding_assistant.charts.models import Chart, Decision, Document, PresentOnAdmission, Suggestion
 from coding_assistant.charts.models.charts import POLICY_CHOICES, STAY_FIELDS
 from coding_assistant.charts.workbench import quoted
@@ -146,6 +147,11 @@ class DocumentOut(serializers.ModelSerializer):
         fields = ["id", "name", "start", "warnings", "original_name", "sender_id", "replaces", "created_at"]
 
 
+class FlagOut(serializers.Serializer):
+    condition = serializers.CharField(source="classifier.condition")
+    value = serializers.CharField(help_text="The predicted class, such as `yes`.")
+
+
 class ChartOut(ChartSummary):
     text = serializers.CharField()
     failure = serializers.CharField()
@@ -157,12 +163,13 @@ class ChartOut(ChartSummary):
     decisions = DecisionOut(many=True, source="sheet.decisions")
     codes = CodesOut(source="*")
     documents = DocumentOut(many=True)
+    flags = serializers.SerializerMethodField()
 
     class Meta(ChartSummary.Meta):
         fields = [
             *ChartSummary.Meta.fields,
             *("failure", "text", "model_version", "code_release", "principal", "diagnoses", "procedures", "decisions"),
-            *("codes", "documents"),
+            *("codes", "documents", "flags"),
         ]
 
     def get_principal(self, chart: Chart) -> str | None:
@@ -175,6 +182,10 @@ class ChartOut(ChartSummary):
     @extend_schema_field(SuggestionOut(many=True))
     def get_procedures(self, chart: Chart) -> Any:
         return self._suggestions(chart, is_procedure=True)
+
+    @extend_schema_field(FlagOut(many=True))
+    def get_flags(self, chart: Chart) -> Any:
+        return FlagOut(shown_flags(chart.run_id if chart.sheet.shows_suggestions else None), many=True).data
 
     def _suggestions(self, chart: Chart, is_procedure: bool) -> Any:
         found = (

@@ -9,8 +9,10 @@ from django.utils import timezone
 
 from classifiers.errors import InputError
 from classifiers.results import Coding, Policy
-from coding_assistant.charts.models import Chart, Run, Suggestion
+from coding_assistant.charts.flags import new_flags
+from coding_assistant.charts.models import Chart, Flag, Run, Suggestion
 from coding_assistant.charts.reading_aid import reading_of
+from coding_assistant.registry.phenotypes import published
 from coding_assistant.registry.serving import engine_for
 
 log = logging.getLogger(__name__)
@@ -52,6 +54,7 @@ def _suggest(run: Run) -> None:
     document = engine.read(chart.text_in_force)
     coding = engine.suggest(document, policy=Policy(chart.policy), discharge_date=chart.discharge_date)
     reading = reading_of(run, engine, document, coding)
+    flags = new_flags(run.pk, chart.text_in_force, published())
     with transaction.atomic():
         if _finish(
             run,
@@ -62,6 +65,7 @@ def _suggest(run: Run) -> None:
         ):
             Suggestion.objects.bulk_create(_rows(run, coding))
             reading.save()
+            Flag.objects.bulk_create(flags)
             # A slow run must not replace a later one, which has read more documents.
             Chart.objects.filter(pk=chart.pk).exclude(run__gt=run.pk).update(run=run)
             _waiting_chart(run).update(status=Chart.Status.READY)

@@ -13,7 +13,8 @@ from django.utils import timezone
 
 from classifiers.results import Evidence
 from coding_assistant.accounts.models import User
-from coding_assistant.charts.models import Document, FinalCode, Query, Reading, Run, Sheet, Suggestion
+from coding_assistant.charts.flags import shown_flags
+from coding_assistant.charts.models import Document, FinalCode, Flag, Query, Reading, Run, Sheet, Suggestion
 from coding_assistant.charts.panel import Panel, spans_attribute
 from coding_assistant.charts.passages import Passage, passages
 
@@ -98,6 +99,10 @@ class Workbench:
     @cached_property
     def reading(self) -> Reading:
         return Reading.objects.filter(run=self.chart.run_id).first() or Reading()
+
+    @cached_property
+    def flags(self) -> list[Flag]:
+        return shown_flags(self.run.pk if self.run else None)
 
     @property
     def chapters(self) -> list[dict[str, Any]]:

@@ -1,1 +1,1 @@
-"""Comparing methods on a department's own data, and turning free-text diagnoses into codes."""
+"""Comparing methods on a department's own data, learning phenotypes, and turning free-text diagnoses into codes."""

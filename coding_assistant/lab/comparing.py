@@ -14,12 +14,12 @@ from coding_assistant.jobs.actions import cancel_job, start_job, stored_uploads
 from coding_assistant.jobs.models import Job
 from coding_assistant.jobs.running import Report
 from coding_assistant.lab.corpora import read_stays, with_codes
-from coding_assistant.lab.models import Comparison, Standardisation
+from coding_assistant.lab.models import Comparison, PhenotypeStudy, Standardisation
 from coding_assistant.registry.classifier_choice import choose_classifier
 from coding_assistant.registry.models import Scope
 from coding_assistant.registry.releases import check_code_set
 from coding_assistant.retraining.judging import shipped_samples
-from coding_assistant.retraining.stays import coded_stays, stay_counts
+from coding_assistant.retraining.stays import coded_stays, digest_of, stay_counts
 
 KIND = "comparison"
 Source = Comparison.Source
@@ -50,8 +50,8 @@ def perform(job: Job, report: Report) -> dict[str, Any]:
 
     comparison = Comparison.objects.get(job=job)
     report("Gathering the documents", 0)
-    records, plan = _records(comparison, report), Plan(**comparison.plan)
-    result = compare(records, plan, lambda done, total, step: report(step[:200], done / total))
+    (records, patients), plan = _records(comparison, report), Plan(**comparison.plan)
+    result = compare(records, plan, lambda done, total, step: report(step[:200], done / total), patients=patients)
     Comparison.objects.filter(job__in=job.this_attempt()).update(result=result, winner=result["winner"] or "")
     return {"comparison": comparison.pk}
 
@@ -63,18 +63,20 @@ def adopt_winner(*, user: User, comparison: Comparison) -> None:
     choose_classifier(user=user, scope=comparison.scope, method=comparison.winner)
 
 
-def remove(*, user: User, work: Comparison | Standardisation) -> None:
+def remove(*, user: User, work: Comparison | PhenotypeStudy | Standardisation) -> None:
     if not work.job.is_finished:
         cancel_job(user=user, job=work.job)
     work.delete()
 
 
-def _records(comparison: Comparison, report: Report) -> list[Record]:
+def _records(comparison: Comparison, report: Report) -> tuple[list[Record], list[str]]:
+    """The documents, and whose each is."""
     if comparison.source == Source.CHARTS:
-        return [stay.record for stay in coded_stays(comparison.scope)]
+        coded = coded_stays(comparison.scope)
+        return [stay.record for stay in coded], [stay.patient for stay in coded]
     if comparison.source == Source.SAMPLES:
-        return shipped_samples()
+        return shipped_samples(), []
     paths, code_set = stored_uploads(comparison.job.folder / "uploads"), open_code_set(comparison.scope.code_set)
-    return [
-        with_codes(stay.record, code_set) for stay in read_stays(paths, code_set, lambda: report("Reading the file", 0))
-    ]
+    stays = read_stays(paths, code_set, lambda: report("Reading the file", 0))
+    patients = [digest_of(stay.details["patient"]) if "patient" in stay.details else "" for stay in stays]
+    return [with_codes(stay.record, code_set) for stay in stays], patients

@@ -75,3 +75,27 @@ class WordingGroup(models.Model):
 
     class Meta:
         ordering = ["-uses", "id"]
+
+
+class PhenotypeStudy(models.Model):
+    """A comparison of classifiers on a sheet. It keeps the texts, so that any of them can be published later."""
+
+    job = models.OneToOneField(Job, models.PROTECT, related_name="+")
+    name = models.CharField(max_length=300, help_text="Of the sheet.")
+    plan = models.JSONField(help_text="As classifiers.lab.plan.Plan takes it.")
+    result = models.JSONField(default=dict, help_text="As `compare --json` prints it; empty until the job succeeds.")
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return f"Study {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("lab:study", args=[self.pk])
+
+
+class StudiedText(models.Model):
+    study = models.ForeignKey(PhenotypeStudy, models.CASCADE, related_name="texts")
+    text = models.TextField()
+    classes = models.JSONField(help_text="By condition; empty where the sheet gave none.")

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from coding_assistant.lab.views import comparisons, labels
+from coding_assistant.lab.views import comparisons, labels, phenotypes
 
 app_name = "lab"
 urlpatterns = [
@@ -15,4 +15,9 @@ urlpatterns = [
     path("labels/<int:corpus_id>/corpus/", labels.corpus_file, name="corpus"),
     path("labels/<int:corpus_id>/remove/", labels.remove, name="remove_standardisation"),
     path("labels/groups/<int:group_id>/", labels.group, name="group"),
+    path("phenotypes/", phenotypes.overview, name="studies"),
+    path("phenotypes/<int:study_id>/", phenotypes.one, name="study"),
+    path("phenotypes/<int:study_id>/publish/", phenotypes.publish, name="publish"),
+    path("phenotypes/<int:study_id>/remove/", phenotypes.remove, name="remove_study"),
+    path("phenotypes/published/<int:classifier_id>/withdraw/", phenotypes.withdraw, name="withdraw"),
 ]

@@ -103,3 +103,22 @@ class LocalPhrase(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["code_set", "language", "text", "code"], name="one_ruling_a_wording")
         ]
+
+
+class PhenotypeClassifier(models.Model):
+    """A published one. Publishing the condition again replaces the row, and withdrawing deletes it."""
+
+    condition = models.TextField()
+    key = models.TextField(unique=True, help_text="The condition, whatever its letter case and spacing.")
+    classes = models.JSONField()
+    languages = models.JSONField(help_text="Of the texts that it learned from. Other charts get no flag.")
+    method = models.TextField()
+    arrays = models.BinaryField(help_text="A versioned NumPy archive without pickle, as Phenotype.as_bytes writes it.")
+    documents = models.PositiveIntegerField()
+    macro_f1 = models.FloatField(help_text="By cross-validation.")
+    study = models.PositiveBigIntegerField(help_text="The id of the lab's study, which may have been removed since.")
+    created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["key"]

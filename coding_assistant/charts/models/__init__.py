@@ -4,7 +4,7 @@ from coding_assistant.charts.models.events import Event
 from coding_assistant.charts.models.finalisations import FinalCode, Finalisation
 from coding_assistant.charts.models.queries import Query
 from coding_assistant.charts.models.sheets import Entry, PresentOnAdmission, Sheet
-from coding_assistant.charts.models.suggestions import Reading, Run, Suggestion
+from coding_assistant.charts.models.suggestions import Flag, Reading, Run, Suggestion
 
 __all__ = [
     "Chart",
@@ -14,6 +14,7 @@ __all__ = [
     "Event",
     "FinalCode",
     "Finalisation",
+    "Flag",
     "PresentOnAdmission",
     "Query",
     "Reading",

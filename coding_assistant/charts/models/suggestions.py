@@ -3,6 +3,7 @@ from django.utils import timezone
 
 from coding_assistant.append_only import AppendOnly
 from coding_assistant.charts.models.charts import Chart
+from coding_assistant.registry.models import PhenotypeClassifier
 
 
 class Run(models.Model):
@@ -56,3 +57,15 @@ class Reading(AppendOnly):
     findings = models.JSONField(default=list, help_text="[start, end, kind, context] rows.")
     facts = models.JSONField(default=list, help_text="[label, value, start, end] rows.")
     chapters = models.JSONField(default=list, help_text="[name, title, chance] rows, likeliest first.")
+
+
+class Flag(models.Model):
+    """A published phenotype classifier's answer for a run's text."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="flags", db_index=False)
+    # No constraint, so that a withdrawal cannot fail the run that is being stored. Readers join, and so skip the row.
+    classifier = models.ForeignKey(PhenotypeClassifier, models.CASCADE, related_name="flags", db_constraint=False)
+    value = models.TextField(blank=True, help_text="Empty if the classifier does not know the text's language.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["run", "classifier"], name="one_flag_a_classifier")]

@@ -6,7 +6,8 @@ from django.urls import URLResolver, get_resolver
 
 PUBLIC = {"/login/", "/logout/", "/setup/1/", "/healthz"}
 ADMIN_AREAS = (
-    "users|releases|models|training-runs|history-imports|vocabulary|monitoring|exports/corpus|lab(?!/standardisations)"
+    "users|releases|models|training-runs|history-imports|vocabulary|monitoring|exports/corpus|phenotypes"
+    "|lab(?!/standardisations)"
 )
 
 

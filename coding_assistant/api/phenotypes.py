@@ -1,0 +1,111 @@
+"""The phenotype calls: comparing classifiers on a sheet, and publishing one."""
+
+from typing import Any
+
+from django.http import HttpResponseBase
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+from rest_framework import serializers
+from rest_framework.generics import ListAPIView
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from classifiers.documents.export import MEDIA_TYPES
+from coding_assistant.accounts.access import ADMINS, allow
+from coding_assistant.api.access import caller
+from coding_assistant.api.jobs import JobOut, started
+from coding_assistant.api.lab import TableQuery, texts
+from coding_assistant.api.shapes import body_of, documented, query_of
+from coding_assistant.lab import phenotyping, publishing
+from coding_assistant.lab.models import PhenotypeStudy
+from coding_assistant.lab.study_results import study_csv
+from coding_assistant.registry.models import PhenotypeClassifier
+
+
+class NewStudy(serializers.Serializer):
+    file = serializers.FileField()
+    text_column = serializers.CharField(required=False, max_length=200, help_text="If it is not called `text`.")
+    features = texts("By default `glosses`.")
+    models = texts("By default `svm`, `forest` and `tree`.")
+    folds = serializers.IntegerField(required=False)
+    seed = serializers.IntegerField(required=False)
+
+
+class StudySummary(serializers.ModelSerializer):
+    job = JobOut()
+
+    class Meta:
+        model = PhenotypeStudy
+        fields = ["id", "name", "job"]
+
+
+class StudyOut(StudySummary):
+    class Meta(StudySummary.Meta):
+        fields = [*StudySummary.Meta.fields, "result"]
+
+
+class Publication(serializers.Serializer):
+    condition = serializers.CharField()
+    method = serializers.CharField(required=False, help_text="One that the study tried; by default the winner.")
+
+
+class PhenotypeOut(serializers.ModelSerializer):
+    classes = serializers.ListField(child=serializers.CharField())
+    languages = serializers.ListField(child=serializers.CharField())
+
+    class Meta:
+        model = PhenotypeClassifier
+        fields = ["id", "condition", "classes", "languages", "method", "documents", "macro_f1", "study", "created_at"]
+
+
+@allow(ADMINS)
+class Studies(ListAPIView):
+    queryset = PhenotypeStudy.objects.select_related("job__created_by").defer("result")
+    serializer_class = StudySummary
+
+    @documented("Compare phenotype classifiers on a sheet", body=NewStudy, answer=StudyOut, status=201)
+    def post(self, request: Request) -> Response:
+        made = phenotyping.start_study(user=caller(request), **body_of(request, NewStudy))
+        return Response(StudyOut(made).data, 201, headers={"Location": reverse("api:study", args=[made.pk])})
+
+
+@allow(ADMINS)
+class OneStudy(APIView):
+    @documented("A phenotype study, with its progress or results", answer=StudyOut)
+    def get(self, request: Request, study_id: int) -> Response:
+        return Response(StudyOut(get_object_or_404(PhenotypeStudy, pk=study_id)).data)
+
+    @documented("Remove a phenotype study and its texts", answer=None, status=204)
+    def delete(self, request: Request, study_id: int) -> Response:
+        phenotyping.remove_study(user=caller(request), study=get_object_or_404(PhenotypeStudy, pk=study_id))
+        return Response(status=204)
+
+
+@allow(ADMINS)
+class StudyFile(APIView):
+    @documented("A phenotype study as CSV", query=[TableQuery], answer=Any, media=[MEDIA_TYPES["csv"]])
+    def get(self, request: Request, study_id: int) -> HttpResponseBase:
+        return study_csv(get_object_or_404(PhenotypeStudy, pk=study_id), **query_of(request, TableQuery))
+
+
+@allow(ADMINS)
+class Publish(APIView):
+    @documented("Publish a condition's classifier, and flag the charts", body=Publication, answer=JobOut, status=202)
+    def post(self, request: Request, study_id: int) -> Response:
+        study = get_object_or_404(PhenotypeStudy, pk=study_id)
+        return started(publishing.start_publication(user=caller(request), study=study, **body_of(request, Publication)))
+
+
+@allow(ADMINS)
+class Phenotypes(ListAPIView):
+    queryset = PhenotypeClassifier.objects.defer("arrays")
+    serializer_class = PhenotypeOut
+
+
+@allow(ADMINS)
+class OnePhenotype(APIView):
+    @documented("Withdraw a published phenotype and its flags", answer=None, status=204)
+    def delete(self, request: Request, classifier_id: int) -> Response:
+        publishing.withdraw(classifier=get_object_or_404(Phenotypes.queryset, pk=classifier_id))
+        return Response(status=204)
