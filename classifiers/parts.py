@@ -96,7 +96,7 @@ class Part(BaseEstimator):
         return f"{self.name}:{','.join(changed)}" if changed else self.name
 
     def state(self) -> dict[str, np.ndarray]:
-        arrays = {}
+        arrays: dict[str, np.ndarray] = {}
         for name, value in vars(self).items():
             if name.endswith("_") and sparse.issparse(value):
                 table = value.tocsr()

@@ -7,7 +7,8 @@ DENIALS = frozenset({"without", "no", "not"})
 
 def misreads(stems: frozenset[str], first: int, last: int, used: int, units: Units) -> bool:
     """For a term matched from unit `first` to `last`, with one bit in `used` for each unit that it takes."""
-    pieces, skipped = 0, set()
+    pieces = 0
+    skipped: set[str] = set()
     for offset, gloss in enumerate(units.glosses[first : last + 1]):
         meaning = gloss.meaning
         if not used >> offset & 1:

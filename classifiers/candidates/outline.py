@@ -28,7 +28,8 @@ class Outline:
         for code in tree:
             if not code.extended:
                 children[code.parent].append(code)
-        codes, stems, ends, scopes = [], [], [], []
+        codes: list[str] = []
+        stems, ends, scopes = [], [], []
 
         def add(code: Code, widest: int) -> None:
             """`widest` is the scope that an unspecified child of the parent has."""

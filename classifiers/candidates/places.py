@@ -13,7 +13,7 @@ from classifiers.candidates.units import LINK, Units
 
 MOST_PARTIAL = 3
 FIRM_GAPS = 1
-DERIVED = 1 << Source.GEM | 1 << Source.MORPHEMES | 1 << Source.VARIANT
+DERIVED = 1 << Source.INDEX | 1 << Source.GEM | 1 << Source.MORPHEMES | 1 << Source.VARIANT
 
 
 class KnownTerm(NamedTuple):
@@ -23,7 +23,7 @@ class KnownTerm(NamedTuple):
     targets: list[Target]
     curated: bool
     official: bool
-    """It stands as written in the lexicon or the code set, and was not derived."""
+    """It stands as written in the lexicon or the tabular, and was not pieced together."""
 
 
 @dataclass(slots=True)
@@ -43,10 +43,17 @@ class Place:
     curated: bool
     """One of its terms is from the lexicon or from coders."""
     exact: bool
-    looseness: float
     covered: bool = False
     overlapped: bool = False
     contested: bool = False
+
+    @property
+    def looseness(self) -> float:
+        return self.gaps + self.pauses + 0.5 * (not self.exact)
+
+    @property
+    def categories(self) -> set[str]:
+        return {target.code[:3] for _, term in self.matches for target in term.targets}
 
     @property
     def used(self) -> list[int]:
@@ -75,7 +82,7 @@ class PlaceFinder:
                 if match.units == 1 or not misreads(term.stems, match.first, match.last, match.units, units):
                     grouped[match.first, match.last, _with_implied(match, units), procedure].append((match, term))
         places = [_place(*key, grouped[key], units) for key in sorted(grouped)]
-        _compare_neighbours(places)
+        _compare_neighbours(places, units)
         return [place for place in places if place.whole or not place.covered]
 
 
@@ -101,12 +108,10 @@ def _place(
         any(term.curated for _, term in kept),
         any(term.official and not match.inexact for match, term in kept),
     )
-    # "With" binds as closely as no word at all; a comma or "and" does not.
-    looseness = gaps + (pauses if pauses > LINK or any(units.joins[first + 1 : last + 1]) else 0) + 0.5 * (not exact)
-    return Place(first, last, bits, procedure, kept, bool(whole), gaps, pauses, firm, curated, exact, looseness)
+    return Place(first, last, bits, procedure, kept, bool(whole), gaps, pauses, firm, curated, exact)
 
 
-def _compare_neighbours(places: list[Place]) -> None:
+def _compare_neighbours(places: list[Place], units: Units) -> None:
     nested = []
     for position, one in enumerate(places):
         for later in range(position + 1, len(places)):
@@ -125,8 +130,14 @@ def _compare_neighbours(places: list[Place]) -> None:
                 one.contested |= other.firm and other.looseness < one.looseness
                 other.contested |= one.firm and one.looseness < other.looseness
     for longer, shorter in nested:
+        # "With" binds a finding closely ("sepsis with shock"), but not a mere word ("cancer with liver metastases").
+        with_finding = shorter.curated and shorter.last == longer.last and not units.joins[shorter.first]
+        if with_finding and longer.curated and longer.exact and not longer.gaps and longer.pauses == LINK:
+            longer.contested &= units.pauses[shorter.first] == units.pauses[longer.first]
+    for longer, shorter in nested:
         plain = longer.curated or not shorter.curated or (longer.exact and not longer.pauses)
-        if plain and ((longer.firm and not longer.contested) or (longer.whole and longer.curated and not shorter.firm)):
+        closer = longer.whole and longer.curated and not shorter.firm and longer.categories & shorter.categories
+        if plain and ((longer.firm and not longer.contested) or closer):
             shorter.covered = True
         else:
             shorter.overlapped = True

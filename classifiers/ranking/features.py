@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 from math import log1p
+from typing import Any
 
 import numpy as np
 
@@ -65,7 +66,7 @@ def context_bits(context: Context) -> int:
     return sum(flag << position for position, flag in enumerate(context[:-1]))
 
 
-def _mention_features(candidate: Candidate, tokens: int, hints: Hints) -> tuple[tuple[float, ...], int]:
+def _mention_features(candidate: Candidate, tokens: int, hints: Hints) -> tuple[tuple[Any, ...], int]:
     """From the mentions that are about as good as the best one."""
     if not candidate.mentions:
         return NO_FIT, 0

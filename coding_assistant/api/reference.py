@@ -99,6 +99,6 @@ def _kind(shape: Json) -> str:
     elif "items" in shape:
         kind = f"list of {_kind(shape['items'])}"
     else:
-        written: str = shape.get("format") or shape.get("type", "any")
+        written = str(shape.get("format") or shape.get("type", "any"))
         kind = {"binary": "file", "int64": "integer", "double": "number"}.get(written, written)
     return f"{kind}, or null" if shape.get("nullable") else kind

@@ -3,7 +3,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from classifiers.home import home
 from tests.browser.steps import PASSWORD, assigned, inexact_highlights, paste, suggest
+from tests.coding_assistant.running_app import RunningApp
 
 NOTE = "DISCHARGE DIAGNOSES:\nGout. Hypothyroidism. Hypokalemia."
 
@@ -80,8 +82,15 @@ def test_highlights_are_exact_after_emoji_and_any_line_ending(app, token, page, 
     assert app.finished(token, chart["id"])["decisions"][0]["evidence"] == expected
 
 
-def test_the_printed_link_makes_an_admin_who_opens_a_sample(app, visitor):
-    visitor.goto(re.search(r"http\S+/setup/\S+", app.log.read_text())[0])
+@pytest.fixture
+def new_app(tmp_path):
+    """Other tests give the shared server an admin, which ends its link."""
+    with RunningApp(tmp_path / "home", cache_from=home()) as app:
+        yield app
+
+
+def test_the_printed_link_makes_an_admin_who_opens_a_sample(new_app, visitor):
+    visitor.goto(re.search(r"http\S+/setup/\S+", new_app.log.read_text())[0])
     visitor.get_by_label("User name").fill("robin")
     for field in visitor.get_by_label("Password").all():
         field.fill(PASSWORD)

@@ -16,9 +16,9 @@ from coding_assistant.jobs import actions as jobs
 from coding_assistant.jobs.tasks import QUEUE as TRAINING
 from coding_assistant.operations.supervision import READY
 from coding_assistant.registry.serving import engine_for
+from coding_assistant.retraining.tasks import housekeeping
 from coding_assistant.uploads.sweep import sweep as sweep_uploads
 from coding_assistant.uploads.tasks import QUEUE as UPLOADS
-from coding_assistant.retraining.tasks import housekeeping
 
 SUGGESTIONS = settings.CELERY_TASK_DEFAULT_QUEUE
 SWEEPS = {SUGGESTIONS: [seal_if_due, sweep], UPLOADS: [sweep, sweep_uploads], TRAINING: [jobs.sweep, housekeeping]}
