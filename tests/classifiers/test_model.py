@@ -1,6 +1,7 @@
 import hashlib
 import json
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -80,3 +81,9 @@ def test_a_newer_format_asks_for_an_upgrade(bundle):
 def test_another_folder_is_no_bundle(tmp_path):
     with pytest.raises(InputError, match="not a model bundle"):
         Engine.load(tmp_path)
+
+
+@pytest.mark.parametrize("stored", sorted(Path(__file__).with_name("bundles").iterdir()), ids=lambda path: path.name)
+def test_a_bundle_of_each_released_format_still_serves(stored):
+    """These were trained on the records above by the release that brought in their format. Never write them again."""
+    assert {s.code for s in Engine.load(stored).suggest(NOTE).diagnoses if s.recommended} == {"R26.0", "R05.9"}
