@@ -75,7 +75,6 @@ class Migration(migrations.Migration):
                             ("real", "Real"),
                             ("sample", "Sample"),
                             ("practice", "Practice"),
-                            ("history", "Imported history"),
                         ],
                         default="real",
                         max_length=20,

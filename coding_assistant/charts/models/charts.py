@@ -90,7 +90,6 @@ class Chart(models.Model):
         REAL = "real"
         SAMPLE = "sample"
         PRACTICE = "practice"
-        HISTORY = "history", "Imported history"
 
     class Sex(models.TextChoices):
         FEMALE = "F"
