@@ -1,12 +1,15 @@
 """A small neural network over named features. It is plain arrays, so loading one runs no code."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from classifiers.ranking.relations import ALL_NAMES, with_relations
+
+_threads = cache(ThreadpoolController)
 
 
 @dataclass(frozen=True)
@@ -24,7 +27,11 @@ class Network:
         return np.array([ALL_NAMES.index(name) for name in self.features.tolist()], int)
 
     def logits(self, rows: np.ndarray) -> np.ndarray:
-        return np.maximum(rows[:, self._columns] @ self.hidden + self.hidden_bias, 0) @ self.output + self.output_bias
+        # For a product this small, a second BLAS thread only spins, and doubles the processor time.
+        with _threads().limit(limits=1, user_api="blas"):
+            return (
+                np.maximum(rows[:, self._columns] @ self.hidden + self.hidden_bias, 0) @ self.output + self.output_bias
+            )
 
 
 class TwoPasses(NamedTuple):
