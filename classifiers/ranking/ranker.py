@@ -16,6 +16,7 @@ from classifiers.terminology import CodeSet
 
 CLASSIFIER_CANDIDATES = 12
 CLASSIFIER_FLOOR = -1.0
+FROM_LEXICON, CURATED = NAMES.index("source_lexicon"), NAMES.index("curated")
 HALF_MET = 2
 """The number of documents after which a code's trust is halfway from that of unmet codes to that of met ones."""
 MET = [NAMES.index("tested"), NAMES.index("assigned")]
@@ -64,7 +65,10 @@ class Ranker:
     def scores(self, rows: np.ndarray, documents: np.ndarray | int = 0) -> tuple[np.ndarray, np.ndarray]:
         """How likely each candidate is to be coded, and to be the principal diagnosis."""
         model = self.model
-        widened = model.general.widened(rows, documents)
+        # The shipped ranker never met a learned wording, so it takes one as the lexicon's.
+        as_shipped = rows.copy()
+        as_shipped[:, FROM_LEXICON] = rows[:, CURATED]
+        widened = model.general.widened(as_shipped, documents)
         scores = probability(model.general.second.logits(widened))
         if model.fitted:
             scores += self._trust(rows) * (model.fitted.scores(rows, documents) - scores)
