@@ -16,6 +16,8 @@ from classifiers.terminology import CodeSet
 
 CLASSIFIER_CANDIDATES = 12
 CLASSIFIER_FLOOR = -1.0
+LEAST_CONFIRMED = 3
+TRACK_RECORD = [NAMES.index(name) for name in ("source_learned", "set_aside", "term_right", "term_proposed")]
 FROM_LEXICON, CURATED = NAMES.index("source_lexicon"), NAMES.index("curated")
 HALF_MET = 2
 """The number of documents after which a code's trust is halfway from that of unmet codes to that of met ones."""
@@ -70,6 +72,7 @@ class Ranker:
         as_shipped[:, FROM_LEXICON] = rows[:, CURATED]
         widened = model.general.widened(as_shipped, documents)
         scores = probability(model.general.second.logits(widened))
+        scores = np.maximum(scores, _confirmed(rows))
         if model.fitted:
             scores += self._trust(rows) * (model.fitted.scores(rows, documents) - scores)
         return scores, probability(model.lead.logits(widened))
@@ -98,3 +101,10 @@ class Ranker:
         if not self.model.fitted:
             for candidate in candidates:
                 candidate.score = scaled_odds(candidate.score, self.model.odds)
+
+
+def _confirmed(rows: np.ndarray) -> np.ndarray:
+    """A learned wording's own record, which counts even where the shipped ranker doubts its kind of code."""
+    learned, set_aside, *counts = rows[:, TRACK_RECORD].T
+    right, proposed = np.expm1(counts).round()
+    return learned * (1 - set_aside) * (right >= LEAST_CONFIRMED) * right / (proposed + 1)

@@ -87,3 +87,13 @@ def test_another_folder_is_no_bundle(tmp_path):
 def test_a_bundle_of_each_released_format_still_serves(stored):
     """These were trained on the records above by the release that brought in their format. Never write them again."""
     assert {s.code for s in Engine.load(stored).suggest(NOTE).diagnoses if s.recommended} == {"R26.0", "R05.9"}
+
+
+def test_three_documents_teach_a_shorthand_even_for_a_symptom(engine):
+    text = "DISCHARGE DIAGNOSES:\n1. QWS.\n2. {}.".format
+    others = {"Gout": "M10.9", "Hypertension": "I10", "Hypokalemia": "E87.6"}
+    records = [
+        Record(w, text(w), diagnoses=[c, "R26.81"], evidence={"R26.81": [[(24, 27)]]}) for w, c in others.items()
+    ]
+    coding = Engine(engine.code_set, train(records)).suggest(text("Asthma"))
+    assert {s.code for s in coding.diagnoses if s.recommended} == {"R26.81", "J45.909"}
