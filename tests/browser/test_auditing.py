@@ -40,8 +40,14 @@ def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
 
 
+def send(page, name):
+    """Waits for the answer, since leaving the page at once would cancel the request."""
+    with page.expect_navigation():
+        press(page, name)
+
+
 def become(page, name):
-    press(page, "Sign out")
+    send(page, "Sign out")
     sign_in(page, name)
     page.get_by_role("link", name="Audits").click()
 
@@ -83,9 +89,9 @@ def test_sample_audit_rebuttal_close_and_report(app, visitor):
         if is_a:
             expect(page.locator("#findings")).to_contain_text("change the MS-DRG from 195")
             page.get_by_label("Comment on N17.9").fill("It is the second diagnosis.")
-        press(page, "Send to the coder")
+        send(page, "Send to the coder")
         if not is_a:
-            press(page, "Close audit")
+            send(page, "Close audit")
         if more:
             page.get_by_role("link", name="Next audit").click()
 
@@ -99,14 +105,14 @@ def test_sample_audit_rebuttal_close_and_report(app, visitor):
     for code, reason in (("N17.9", "It was not treated."), ("E87.6", "Potassium was replaced.")):
         finding(page, code).get_by_label("Rebut", exact=True).check()
         page.get_by_label(f"Why you rebut {code}").fill(reason)
-    press(page, "Send my answer")
+    send(page, "Send my answer")
 
     become(page, "sam")
     page.locator("tbody a").first.click()
     expect(finding(page, "E87.6")).to_contain_text("Potassium was replaced.")
     finding(page, "N17.9").get_by_label("Uphold").check()
     finding(page, "E87.6").get_by_label("Overturn").check()
-    press(page, "Close audit")
+    send(page, "Close audit")
     expect(page.locator("#result dd:first-of-type")).to_have_text(["60.0%", "1", "Agrees", "195 → 194"])
 
     page.get_by_role("link", name="Reports").click()
