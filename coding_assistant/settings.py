@@ -11,6 +11,7 @@ from classifiers.home import home
 from classifiers.terminology import CDC
 from coding_assistant.demo.place import MARKER
 from coding_assistant.secret_key import stored_secret_key
+from coding_assistant.storage_url import storage_at
 
 HOME = home()
 IS_DEMO = (HOME / MARKER).exists()
@@ -50,11 +51,15 @@ INSTALLED_APPS = [
     "coding_assistant.api",
     "coding_assistant.retraining",
     "coding_assistant.lab",
+    "coding_assistant.retention",
+    "coding_assistant.backups",
+    "coding_assistant.status",
     "coding_assistant.operations",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "coding_assistant.status.timing.time_requests",
     "coding_assistant.headers.protective_headers",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -115,7 +120,7 @@ DATA_UPLOAD_MAX_NUMBER_FILES = 500  # In one request. The upload page sends any 
 
 # No URL serves this storage: an original leaves only through a view that checks the role.
 STORAGES = {
-    "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+    "default": storage_at(os.environ.get("CODING_ASSISTANT_STORAGE_URL", "")),
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 MEDIA_ROOT = HOME / "files"
@@ -142,6 +147,8 @@ SPECTACULAR_SETTINGS = {
     "POSTPROCESSING_HOOKS": [],  # Choices stay beside their fields.
 }
 API_CALLS_A_MINUTE = int(os.environ.get("CODING_ASSISTANT_API_CALLS_A_MINUTE") or 20_000)
+
+METRICS_TOKEN = os.environ.get("CODING_ASSISTANT_METRICS_TOKEN", "")
 
 CDC_URL = os.environ.get("CODING_ASSISTANT_CDC_URL") or CDC
 

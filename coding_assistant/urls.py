@@ -2,7 +2,6 @@ from django.urls import include, path
 
 from coding_assistant import error_pages
 from coding_assistant.api import reference
-from coding_assistant.operations.health import healthz
 
 urlpatterns = [
     path("", include("coding_assistant.charts.urls")),
@@ -16,10 +15,11 @@ urlpatterns = [
     path("", include("coding_assistant.audits.urls")),
     path("", include("coding_assistant.practice.urls")),
     path("", include("coding_assistant.exports.urls")),
+    path("", include("coding_assistant.retention.urls")),
+    path("", include("coding_assistant.status.urls")),
     path("api-reference/", reference.reference_page, name="api_reference"),
     path("api-reference/openapi.json", reference.schema_file, name="api_schema"),
     path("api/v1/", include("coding_assistant.api.urls")),
-    path("healthz", healthz, name="healthz"),
 ]
 
 handler400 = error_pages.bad_request

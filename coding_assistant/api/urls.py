@@ -41,5 +41,7 @@ urlpatterns = [
     path("vocabulary/<int:phrase_id>/", learning.OnePhrase.as_view(), name="phrase"),
     path("monitoring/", learning.Monitoring.as_view(), name="monitoring"),
     path("lab/", include("coding_assistant.api.lab_urls")),
+    path("", include("coding_assistant.api.retention")),
+    path("", include("coding_assistant.api.status")),
     *supervision_urls.urlpatterns,
 ]

@@ -1,0 +1,1 @@
+"""Deleting charts, on request or with age."""

@@ -1,0 +1,1 @@
+"""How the installation is doing: health, readiness, metrics and the status page."""
