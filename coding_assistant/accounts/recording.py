@@ -12,6 +12,7 @@ from coding_assistant.headers import Handler
 from coding_assistant.ids import LARGEST_ID
 
 Action = AccessRecord.Action
+UNRECORDED = ("status:healthz", "status:readyz", "status:metrics", "accounts:first_admin")
 
 
 def record_access(get_response: Handler) -> Handler:
@@ -43,7 +44,7 @@ def _signed_in(request: HttpRequest) -> User | None:
 
 def _action(request: HttpRequest, response: HttpResponse, user: User | None) -> str | None:
     match, status, reads = request.resolver_match, response.status_code, request.method in ("GET", "HEAD", "OPTIONS")
-    if match is None or match.view_name in ("healthz", "accounts:first_admin"):
+    if match is None or match.view_name in UNRECORDED:
         return None
     if match.view_name == "accounts:login":
         return None if reads else Action.LOGIN if status == 302 else Action.FAILED_LOGIN
