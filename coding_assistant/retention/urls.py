@@ -1,4 +1,6 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from coding_assistant.retention import views
 
 app_name = "retention"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [path("retention/", views.page, name="page")]
