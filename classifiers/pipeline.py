@@ -21,19 +21,18 @@ class Pipeline:
         self.proposer = proposer_for(code_set).taught(self.rulings.phrases(model.memory.phrases))
         self.ranker = Ranker(model, code_set)
 
-    def mentions(self, case: Case, units: Units) -> list[Mention]:
+    def _mentions(self, case: Case, units: Units) -> list[Mention]:
         mentions = self.proposer.propose(case.document, units, nested=case.policy is Policy.MENTION)
         mentions = self.rulings.on_mentions(mentions, units)
         return mentions if case.policy is Policy.MENTION else self.rulings.on_mentions(interpret(mentions, case), units)
 
-    def candidates(self, case: Case) -> tuple[list[Candidate], np.ndarray]:
-        units = self.proposer.units(case.document)
-        return self.ranker.candidates(self.mentions(case, units), case, units)
+    def candidates(self, case: Case, units: Units) -> tuple[list[Candidate], np.ndarray]:
+        return self.ranker.candidates(self._mentions(case, units), case, units)
 
     def code(self, case: Case) -> tuple[list[Candidate], str | None]:
         """The scored candidates and the principal diagnosis."""
         units = self.proposer.units(case.document)
-        candidates, rows = self.ranker.candidates(self.mentions(case, units), case, units)
+        candidates, rows = self.candidates(case, units)
         self.ranker.rank(candidates, rows)
         candidates = self.rulings.on_candidates(candidates, units)
         principal = None if case.policy is Policy.MENTION else settle(candidates, case)

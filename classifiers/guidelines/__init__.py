@@ -3,6 +3,6 @@
 from classifiers.guidelines.case import Case
 from classifiers.guidelines.interpretation import interpret
 from classifiers.guidelines.settlement import settle, stands_for
-from classifiers.guidelines.symptoms import explained_symptoms, explains
+from classifiers.guidelines.symptoms import explained_symptoms
 
-__all__ = ["Case", "explained_symptoms", "explains", "interpret", "settle", "stands_for"]
+__all__ = ["Case", "explained_symptoms", "interpret", "settle", "stands_for"]

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from enum import StrEnum
-from itertools import combinations
 from typing import Literal, NamedTuple
 
 from classifiers.results import Policy
@@ -133,12 +132,9 @@ def _dates(claim: Claim) -> Iterator[Edit]:
 
 
 def _exclusions(claim: Claim) -> Iterator[Edit]:
-    for one, other in combinations(claim.diagnoses, 2):
-        if note := claim.code_set.diagnoses.excludes1(one, other):
-            message = f"Excludes1 at {note.on}: {one} and {other} are not reported together unless they are unrelated."
-            yield Edit(
-                "excludes1", Force.OVERRIDABLE, (one, other), message, [Fix("remove", other), Fix("remove", one)]
-            )
+    for one, other, note in claim.code_set.diagnoses.excluded_pairs(list(claim.diagnoses)):
+        message = f"Excludes1 at {note.on}: {one} and {other} are not reported together unless they are unrelated."
+        yield Edit("excludes1", Force.OVERRIDABLE, (one, other), message, [Fix("remove", other), Fix("remove", one)])
 
 
 def _instructions(claim: Claim, offered: Sequence[str]) -> Iterator[Edit]:

@@ -1,7 +1,7 @@
 """Codes that others make redundant: the less specific, the rest of a one-of family, and Excludes1."""
 
 from functools import cache
-from itertools import combinations, permutations
+from itertools import permutations
 
 from classifiers.candidates.mentions import Candidate, Source
 from classifiers.guidelines.completion import generalises
@@ -82,8 +82,8 @@ def drop_overridden(sheet: Sheet) -> None:
 
 def overriders(code: str, sheet: Sheet) -> list[str]:
     """The chosen codes to which this one gives way outright."""
-    rows = column("overrides").rows_of(code) & _outright_rows()
-    return [other for other in sheet.chosen if other != code and rows & column("overrides", 1).rows_of(other)]
+    rows, winners = column("overrides").rows_of(code) & _outright_rows(), column("overrides", 1)
+    return [other for other in sheet.chosen if other != code and rows & winners.rows_of(other)] if rows else []
 
 
 @cache
@@ -125,9 +125,9 @@ def keep_one_of_each_family(sheet: Sheet) -> None:
 def apply_excludes1(sheet: Sheet) -> None:
     """The note sends the coder from its own code to the one that it names, but a symptom never ousts a diagnosis."""
     tree = sheet.case.code_set.diagnoses
-    for one, other in combinations(sorted(sheet.chosen.values(), key=lambda each: -each.score), 2):
-        note = tree.excludes1(other.code, one.code)
-        if note is None or not (one.recommended and other.recommended):
+    for first, second, note in tree.excluded_pairs(sorted(sheet.chosen, key=lambda code: -sheet.chosen[code].score)):
+        one, other = sheet.chosen.get(first), sheet.chosen.get(second)
+        if one is None or other is None:
             continue
         # Of two codes that exclude each other, the note found is that of the one with the lower score.
         loser, winner = (other, one) if note.covers(one.code) else (one, other)

@@ -8,14 +8,10 @@ from classifiers.guidelines.marks import BACKGROUND
 from classifiers.guidelines.patterns import column
 from classifiers.guidelines.sheet import Sheet, is_listed, is_plain, sentences_of, support
 from classifiers.lexicon import Course
-from classifiers.terminology import CodeSet
 
 
-def explains(diagnosis_code: str, symptom_code: str, code_set: CodeSet | None = None) -> bool:
-    """Whether the symptom is routinely part of the diagnosis. Codes are ICD-10-CM unless a code set is given."""
-    if code_set is not None and code_set.name != "icd10cm":
-        diagnoses, symptoms = code_set.to_icd10cm(diagnosis_code)[:1], code_set.to_icd10cm(symptom_code)[:1]
-        return bool(diagnoses and symptoms) and explains(diagnoses[0], symptoms[0])
+def explains(diagnosis_code: str, symptom_code: str) -> bool:
+    """Whether the symptom is routinely part of the diagnosis. Both codes are ICD-10-CM."""
     shared = column("integral").rows_of(diagnosis_code) & column("integral", 1).rows_of(symptom_code)
     return bool(shared) and diagnosis_code != symptom_code
 

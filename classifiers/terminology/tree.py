@@ -1,7 +1,8 @@
 """A hierarchy of codes, read lazily from a compiled code set."""
 
 import json
-from collections.abc import Callable, Iterator
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -10,7 +11,7 @@ from classifiers.terminology.codes import Axis, Code, Group, add_seventh, bare
 from classifiers.terminology.notes import Note, parse_note
 
 _COLUMNS = "code, title, parent, billable, extended"
-_MEMOISED = "canonical get excludes1 with_seventh _children _ancestors _groups _notes _notes_on _exclusions _sevenths"
+_MEMOISED = "canonical get with_seventh _children _ancestors _groups _notes _notes_on _exclusions _sevenths"
 
 
 def _code(row: Any) -> Code:
@@ -69,12 +70,18 @@ class CodeTree:
 
     def excludes1(self, a: str, b: str) -> Note | None:
         """The note, on either code, that forbids reporting the two together."""
-        for one, other in ((a, b), (b, a)):
-            letter = other.lstrip()[:1].upper()
-            for note in self._exclusions(one).get(letter, ()):
-                if note.covers(other):
-                    return note
-        return None
+        return next((note for _, _, note in self.excluded_pairs([b, a])), None)
+
+    def excluded_pairs(self, codes: Sequence[str]) -> list[tuple[str, str, Note]]:
+        """The pairs that an Excludes1 note forbids, in the order given. Of two notes, that of the later code."""
+        keys = sorted((bare(code), position) for position, code in enumerate(codes))
+        found: dict[tuple[int, int], Note] = {}
+        for own in reversed(range(len(codes))):
+            for first, beyond, note in self._exclusions(codes[own]):
+                for key, other in keys[bisect_left(keys, first) : bisect_left(keys, beyond)]:
+                    if note.covers(key):
+                        found.setdefault((min(own, other), max(own, other)), note)
+        return [(codes[one], codes[other], found[one, other]) for one, other in sorted(found)]
 
     def seventh_characters(self, code: str) -> dict[str, str]:
         """The seventh characters that the code takes, and what each means."""
@@ -132,15 +139,11 @@ class CodeTree:
         query = "SELECT kind, text FROM notes WHERE tree = ? AND place = ? AND level = ? ORDER BY rowid"
         return [parse_note(kind, text, place) for kind, text in self._database.rows(query, self._table, place, level)]
 
-    def _exclusions(self, code: str) -> dict[str, list[Note]]:
-        """Excludes1 notes by the first letters of what they exclude, so that most pairs need no comparison."""
-        by_letter: dict[str, list[Note]] = {}
-        for note in self._notes(code):
-            # A range that takes in the code itself cannot be meant to part it from its neighbours.
-            if note.kind == "excludes1" and not note.covers(code):
-                for point in {at for first, last in note.ranges for at in range(ord(first[0]), ord(last[0]) + 1)}:
-                    by_letter.setdefault(chr(point), []).append(note)
-        return by_letter
+    def _exclusions(self, code: str) -> list[tuple[tuple[str], tuple[str], Note]]:
+        """Its Excludes1 notes, once for each range, with bounds to bisect by."""
+        # A range that takes in the code itself cannot be meant to part it from its neighbours.
+        notes = (note for note in self._notes(code) if note.kind == "excludes1" and not note.covers(code))
+        return [((bare(first),), (bare(last) + "~",), note) for note in notes for first, last in note.ranges]
 
     def _sevenths(self, code: str) -> dict[str, str]:
         lineage = [found for found in self._lineage(code) if not found.extended]

@@ -93,7 +93,8 @@ class Judge:
 
     def _verdicts(self, example: Example) -> tuple[list[Candidate], np.ndarray, list[bool | None]]:
         document = example.sample().document
-        candidates, rows = self.pipeline.candidates(Case(document, self.code_set, self._policy(example), None))
+        case = Case(document, self.code_set, self._policy(example), None)
+        candidates, rows = self.pipeline.candidates(case, self.pipeline.proposer.units(document))
         return candidates, rows, [self._verdict(candidate, example) for candidate in candidates]
 
     def _verdict(self, candidate: Candidate, example: Example) -> bool | None:

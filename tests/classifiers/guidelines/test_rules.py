@@ -8,11 +8,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from classifiers.candidates.mentions import Candidate, Fit, Mention, Source
-from classifiers.guidelines import Case, explains, interpret, settle, stands_for
+from classifiers.guidelines import Case, interpret, settle, stands_for
 from classifiers.guidelines.combinations import combinations
 from classifiers.guidelines.completion import completed
 from classifiers.guidelines.marks import recoded
 from classifiers.guidelines.patterns import terms
+from classifiers.guidelines.symptoms import explains
 from classifiers.lexicon.drugs import find_drugs
 from classifiers.reading import read
 from classifiers.results import Policy
@@ -142,7 +143,6 @@ def test_icd9_gets_the_general_rules_through_the_gem():
     assert supported(case_of("Heart attack in 2001.", **outpatient), "Heart attack", "410.90") == {"412"}
     assert supported(case_of("Asthma.", **outpatient), "Asthma", "493") == {"493.90"}
     assert recommended(settled(["786.2", "486", "789.00", "789.03"], "icd9cm")[0]) == {"486", "789.03"}
-    assert explains("486", "786.2", open_code_set("icd9cm"))
 
 
 def test_spanish_cues():

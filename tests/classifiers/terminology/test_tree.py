@@ -73,6 +73,22 @@ def test_excludes1_holds_in_both_directions(icd10, a, b, clash):
     assert bool(icd10.diagnoses.excludes1(a, b)) == bool(icd10.diagnoses.excludes1(b, a)) == clash
 
 
+def test_excluded_pairs_are_those_that_any_note_covers(icd10):
+    tree = icd10.diagnoses
+    codes = ["E11.9", "R73.9", "I10", "e109", "J44.9", "J47.9", "R05.9", "O24.410", "S51.811A", "S52.501B", "?"]
+    covered = {
+        frozenset((code, other))
+        for code in codes
+        for note in tree.notes(code)
+        for other in codes
+        if note.kind == "excludes1" and note.covers(other) and not note.covers(code)
+    }
+    pairs = [(one, other) for one, other, _ in tree.excluded_pairs(codes)]
+    assert len(pairs) == len(covered) > 3
+    assert set(map(frozenset, pairs)) == covered
+    assert all(codes.index(one) < codes.index(other) for one, other in pairs)
+
+
 @pytest.mark.parametrize(
     ("reference", "inside", "outside"),
     [
