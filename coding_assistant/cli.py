@@ -9,18 +9,25 @@ from coding_assistant.demo import place
 
 APP_COMMANDS = {
     "serve": "Run the web server and a worker until stopped",
+    "web": "Run only the web server",
     "worker": "Run one more worker",
+    "scheduler": "Run only the periodic work",
     "adduser": "Make a user, or a user and an API token",
+    "unlock": "Let a locked-out user sign in again, or remove their second factor",
     "checklog": "Check that the access log has not been altered",
     "retrain": "Train a candidate on the finalised charts and imported history",
     "history": "Import past coded stays to train on",
     "models": "List, activate or roll back model versions",
+    "delete": "Delete a patient's charts, or one stay's",
+    "retention": "Show or set the retention period and legal holds",
+    "backup": "Write the whole installation to one file",
+    "restore": "Restore a backup, on either kind of database",
 }
 
 
 def usage() -> str:
     commands = APP_COMMANDS | dict(engine_commands.COMMANDS)
-    rows = "\n".join(f"  {name:<10}{summary}" for name, summary in commands.items())
+    rows = "\n".join(f"  {name:<11}{summary}" for name, summary in commands.items())
     return (
         f"usage: coding-assistant COMMAND [options]\n\n{rows}\n\n"
         "`COMMAND --help` lists its options. Django's own commands, such as changepassword, work too.\n"

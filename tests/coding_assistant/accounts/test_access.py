@@ -4,10 +4,10 @@ import pytest
 from django.test import Client
 from django.urls import URLResolver, get_resolver
 
-PUBLIC = {"/login/", "/logout/", "/setup/1/", "/healthz"}
+PUBLIC = {"/login/", "/logout/", "/setup/1/", "/healthz", "/login/code/", "/session/", "/sso/", "/sso/callback/"}
 ADMIN_AREAS = (
     "users|releases|models|training-runs|history-imports|vocabulary|monitoring|exports/corpus|phenotypes"
-    "|lab(?!/standardisations)"
+    "|retention|status|lab(?!/standardisations)"
 )
 
 
