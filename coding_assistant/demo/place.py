@@ -7,7 +7,10 @@ from classifiers.home import home
 MARKER = "this-is-a-demo"
 PASSWORD = "try the demo"
 USERS = {"sam": "supervisor", "casey": "coder", "dana": "coder", "eli": "coder", "alex": "admin", "lee": "learner"}
-OF_THE_INSTALLATION = ("DATABASE_URL", "CELERY_BROKER_URL", "CODING_ASSISTANT_URL", "CODING_ASSISTANT_SECRET_KEY")
+OF_THE_INSTALLATION = (
+    *("DATABASE_URL", "CELERY_BROKER_URL", "CODING_ASSISTANT_STORAGE_URL"),
+    *("CODING_ASSISTANT_URL", "CODING_ASSISTANT_SECRET_KEY"),
+)
 
 
 def enter() -> None:

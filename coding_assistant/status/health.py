@@ -1,8 +1,13 @@
+"""For load balancers. Neither call needs a login, so neither says more than which part is amiss."""
+
 from django.contrib.auth.decorators import login_not_required
 from django.db import Error
 from django.http import HttpRequest, JsonResponse
 
 from coding_assistant.charts.models import Run
+from coding_assistant.status import probes
+from coding_assistant.status.checks.services import is_migrated
+from coding_assistant.status.checks.work import WITHOUT, stopped_roles
 
 
 @login_not_required
@@ -13,3 +18,26 @@ def healthz(request: HttpRequest) -> JsonResponse:
     except Error:
         return JsonResponse({"status": "database unavailable"}, status=503)
     return JsonResponse({"status": "ok"})
+
+
+@login_not_required
+def readyz(request: HttpRequest) -> JsonResponse:
+    """Only what stops this server from answering takes it out of rotation.
+
+    All web servers share the storage, the broker and the workers. To refuse for one of those would take every server
+    out at once, though coders could still finish the charts that they have.
+    """
+    try:
+        if not is_migrated():
+            return _answer("unavailable", database=True, migrations=False)
+        stopped = stopped_roles()
+    except Error:
+        return _answer("unavailable", database=False)
+    shared = {"storage": not probes.storage.fault(), "broker": not probes.broker.fault()}
+    shared |= {role.value: role not in stopped for role in WITHOUT}
+    return _answer("ready" if all(shared.values()) else "degraded", database=True, migrations=True, **shared)
+
+
+def _answer(status: str, **works: bool) -> JsonResponse:
+    checks = {name: "ok" if it_works else "failing" for name, it_works in works.items()}
+    return JsonResponse({"status": status, "checks": checks}, status=503 if status == "unavailable" else 200)

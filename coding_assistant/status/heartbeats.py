@@ -14,6 +14,7 @@ from django.db import Error
 from django.utils import timezone
 
 from coding_assistant.status.models import Process
+from coding_assistant.status.timing import store_timings
 
 log = logging.getLogger(__name__)
 
@@ -30,6 +31,7 @@ def beat(role: str) -> None:
         return
     try:
         _write(Process.Role(role))
+        store_timings()
     except Error as error:
         log.warning("The heartbeat could not be stored (%s)", type(error).__name__)
     else:
@@ -40,7 +42,7 @@ def _write(role: Process.Role) -> None:
     now, disk = timezone.now(), shutil.disk_usage(settings.HOME)
     identity = {"role": role, "host": socket.gethostname(), "pid": os.getpid()}
     news = {
-        "release": release(),
+        "release": _release(),
         "free_bytes": disk.free,
         "total_bytes": disk.total,
         "started_at": _started_at,
@@ -48,12 +50,23 @@ def _write(role: Process.Role) -> None:
     }
     if not Process.objects.filter(**identity).update(**news):
         Process.objects.filter(seen_at__lt=now - KEPT).delete()
+        # What this one replaces would otherwise count as live for a while yet.
+        neighbours = Process.objects.filter(role=role, host=identity["host"])
+        neighbours.filter(pid__in=[each.pid for each in neighbours if not _runs(each.pid)]).delete()
         Process.objects.create(**identity, **news)
 
 
+def _runs(pid: int) -> bool:
+    try:
+        os.getpgid(pid)
+    except ProcessLookupError:
+        return False
+    return True
+
+
 @cache
-def release() -> str:
+def _release() -> str:
     try:
         return metadata.version("icd-coding-assistant")
     except metadata.PackageNotFoundError:
-        return "unpackaged"
+        return ""

@@ -46,6 +46,7 @@ class Tally(models.Model):
     bound = models.PositiveIntegerField(help_text="The least of timing.BOUNDS that they kept to, in ms; 0 for none.")
     requests = models.PositiveBigIntegerField(default=0)
     seconds = models.FloatField(default=0)
+    added_at = models.DateTimeField(default=timezone.now, help_text="When it last grew.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["view", "status", "bound"], name="one_tally_a_bucket")]

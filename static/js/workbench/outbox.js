@@ -82,7 +82,7 @@ async function request(address, options = {}) {
 
 /** Fetches what the engine or another tab has changed. */
 export async function refresh() {
-  if (waiting.length) return;
+  if (waiting.length || document.body.classList.contains("locked")) return;
   const { revision, edition } = state();
   const answer = await request(`${url}parts/?${new URLSearchParams({ seen: revision, edition })}`);
   if (answer?.isParts && !waiting.length && state().revision === revision) showParts(parseParts(answer.text));

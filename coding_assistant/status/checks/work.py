@@ -1,0 +1,62 @@
+"""Whether the work is getting done."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from coding_assistant.status import figures
+from coding_assistant.status.checks.check import Check, Level, counted, duration
+from coding_assistant.status.models import Process
+
+Role = Process.Role
+
+WITHOUT = {
+    Role.SUGGESTIONS: "New charts are kept, but get no suggestions.",
+    Role.UPLOADS: "Uploaded files are kept, but are not read.",
+    Role.TRAINING: "Retraining, imports and lab jobs wait.",
+    Role.SCHEDULER: "Interrupted work is not taken up again, and nothing scheduled runs.",
+}
+TOO_LONG_SECONDS: dict[str, int] = {Role.SUGGESTIONS: 60, Role.UPLOADS: 3600, Role.TRAINING: 6 * 3600}
+
+
+def stopped_roles() -> list[Role]:
+    live = set(Process.objects.live().values_list("role", flat=True))
+    return [role for role in WITHOUT if role not in live]
+
+
+def workers(live: Sequence[Process], queues: Sequence[figures.Queue]) -> list[Check]:
+    by_name = {queue.name: queue for queue in queues}
+    return [_role(role, sum(each.role == role for each in live), by_name.get(role)) for role in WITHOUT]
+
+
+def _role(role: Role, running: int, queue: figures.Queue | None) -> Check:
+    check = partial(Check, role.value, role.label)
+    command = f"`coding-assistant {f'worker --queue {role}' if queue else role}`"
+    if not running:
+        last = Process.objects.filter(role=role).order_by("seen_at").last()
+        since = (
+            f" The last was heard {duration(figures.seconds_since(last.seen_at))} ago, on {last.host}." if last else ""
+        )
+        advice = f"Read its log for the cause. Then restart the service, or run {command}."
+        return check(Level.FAILING, f"None is running.{since} {WITHOUT[role]}", advice)
+    if queue and queue.oldest_seconds > TOO_LONG_SECONDS[role]:
+        return check(
+            Level.WARNING,
+            f"{queue.waiting:,} waiting, the oldest for {duration(queue.oldest_seconds)}.",
+            f"If the number falls, the workers are only busy: add one with {command}. If not, restart them.",
+        )
+    return check(Level.OK, f"{running:,} running.")
+
+
+def failures(counts: dict[str, int]) -> Check:
+    """A refused document is the sender's to mend, and its upload's page says how, so it is listed but is no alarm."""
+    found = {
+        "charts": (f"{counted(counts['charts'], 'chart')} without suggestions", "Open a failed chart to try it again."),
+        "jobs": (f"{counted(counts['jobs'], 'job')} failed", "Mend what a job's reason names, and start it again."),
+        "views": (f"server errors in {counted(counts['views'], 'view')}", "Look up a server error in the log."),
+    }
+    check = partial(Check, "failures", "Failures")
+    if not (amiss := [words for kind, words in found.items() if counts[kind]]):
+        return check(Level.OK, "No failed chart, and no failed job or server error in the last day.")
+    findings, advice = zip(*amiss, strict=True)
+    finding = "; ".join(findings)
+    return check(Level.WARNING, f"{finding[0].upper()}{finding[1:]}.", " ".join(advice), "/status/#failures")
