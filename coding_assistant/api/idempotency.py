@@ -5,6 +5,7 @@ import json
 from collections.abc import Callable
 from datetime import timedelta
 
+from django.urls import resolve
 from django.utils import timezone
 from drf_spectacular.utils import OpenApiParameter
 from rest_framework.exceptions import APIException
@@ -38,7 +39,7 @@ def once(request: Request, act: Callable[[], Response]) -> Response:
         return act()
     if len(key) > LONGEST_KEY or "\0" in key:
         raise InputError(f"An Idempotency-Key is text of {LONGEST_KEY} characters at most.")
-    user, digest = caller(request), _digest(request)
+    user, key, digest = caller(request), hashlib.sha256(key.encode()).hexdigest(), _digest(request)
     with one_at_a_time(f"idempotency {user.pk} {key}"):
         StoredAnswer.objects.filter(created_at__lt=timezone.now() - KEPT).delete()
         if stored := StoredAnswer.objects.filter(user=user, key=key).first():
@@ -50,12 +51,18 @@ def once(request: Request, act: Callable[[], Response]) -> Response:
         StoredAnswer.objects.create(
             user=user,
             key=key,
+            chart_id=_chart_of(request, answer),
             request_digest=digest,
             status=answer.status_code,
             body=answer.data,
             location=answer.get("Location", ""),
         )
         return answer
+
+
+def _chart_of(request: Request, answer: Response) -> int | None:
+    """The one that the call's address names, or that the answer points to."""
+    return resolve(answer.get("Location", request.path_info)).kwargs.get("chart_id")
 
 
 def _digest(request: Request) -> str:

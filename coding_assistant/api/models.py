@@ -6,7 +6,10 @@ class StoredAnswer(models.Model):
     """The answer to a call that came with an Idempotency-Key."""
 
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
-    key = models.CharField(max_length=255)
+    key = models.CharField(max_length=255, help_text="Its SHA-256 digest, since a client may use an account number.")
+    chart = models.ForeignKey(
+        "charts.Chart", models.SET_NULL, null=True, related_name="+", help_text="Whose details the answer may hold."
+    )
     request_digest = models.CharField(max_length=64)
     status = models.PositiveSmallIntegerField()
     body = models.JSONField()

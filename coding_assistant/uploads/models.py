@@ -84,7 +84,9 @@ class File(models.Model):
 
     upload = models.ForeignKey(Upload, models.CASCADE, related_name="files")
     name = models.CharField(max_length=MAX_NAME_LENGTH)
-    original = models.CharField(max_length=200, blank=True, help_text="Its name in the storage; empty if refused.")
+    original = models.CharField(
+        max_length=200, blank=True, db_index=True, help_text="Its name in the storage; empty if refused."
+    )
     state = models.CharField(max_length=20, choices=State, default=State.QUEUED, db_index=True)
     attempts = models.PositiveSmallIntegerField(default=0)
     touched_at = models.DateTimeField(default=timezone.now, help_text="When last seen being worked on.")

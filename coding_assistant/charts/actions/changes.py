@@ -18,7 +18,10 @@ class ConflictError(InputError):
 def lock(sheet: Sheet) -> None:
     """Until the transaction ends. Also brings the sheet and its chart up to date, in place."""
     chart = sheet.chart
-    _copy(Chart.objects.select_for_update().get(pk=chart.pk), chart)
+    try:
+        _copy(Chart.objects.select_for_update().get(pk=chart.pk), chart)
+    except Chart.DoesNotExist:
+        raise InputError("This chart has been deleted.") from None
     _copy(Sheet.objects.get(pk=sheet.pk), sheet)
 
 

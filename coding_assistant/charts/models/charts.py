@@ -183,7 +183,9 @@ class Document(AppendOnly):
     created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
 
-    original = models.CharField(max_length=200, blank=True, help_text="The file's name in the storage, if it had one.")
+    original = models.CharField(
+        max_length=200, blank=True, db_index=True, help_text="The file's name in the storage, if it had one."
+    )
     original_name = models.CharField(max_length=MAX_NAME_LENGTH, blank=True)
     warnings = models.JSONField(default=list)
     fingerprint = models.CharField(max_length=64, blank=True, db_index=True)

@@ -1,12 +1,15 @@
 """What every call shares."""
 
 import re
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
 from drf_spectacular.validation import validate_schema
 
 from coding_assistant.api import throttling
+from coding_assistant.api.models import StoredAnswer
 from coding_assistant.charts import actions
 from coding_assistant.charts.models import Chart
 from coding_assistant.uploads.models import Upload
@@ -31,6 +34,23 @@ def test_a_refused_call_does_not_use_up_its_key(api, chart):
 
     assert [decide(code).status_code for code in ("nope", "I10", "I10")] == [400, 201, 201]
     assert chart.sheet.decisions.count() == 1
+
+
+def test_a_stored_answer_names_its_chart_and_hides_its_key_as_do_those_of_an_earlier_release(api):
+    def post(address, key, body):
+        return api.post(address, body, HTTP_IDEMPOTENCY_KEY=key).json()
+
+    chart = post(CHARTS, "AC-1", {"text": "Gout."})["id"]
+    post(f"{CHARTS}{chart}/decisions/", "AC-2", {"code": "I10", "action": "add"})
+    post(f"{CHARTS}{chart}/documents/", "AC-3", {"text": "Fever."})
+    post("/api/v1/uploads/", "AC-4", {"file": SimpleUploadedFile("a.txt", b"Gout.")})
+    rows = StoredAnswer.objects.order_by("id")
+    stored = list(rows.values_list("chart", "key"))
+    assert [(named, len(key)) for named, key in stored] == [(chart, 64)] * 3 + [(None, 64)]
+    for number, row in enumerate(rows, 1):
+        rows.filter(pk=row.pk).update(chart=None, key=f"AC-{number}")
+    import_module("coding_assistant.api.migrations.0003_charts_and_digests").name_charts_and_hash_keys(apps, None)
+    assert list(rows.values_list("chart", "key")) == stored
 
 
 def test_a_runaway_token_is_slowed_and_others_are_not(api, api_for, coder, settings, monkeypatch):
