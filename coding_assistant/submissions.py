@@ -18,3 +18,8 @@ def submitted(form: BaseForm, action: Callable[[dict[str, Any]], Any]) -> Any:
         form.add_error(None, str(error))
         return None
     return True if outcome is None else outcome
+
+
+def errors_of(form: BaseForm) -> str:
+    """For a form that is not shown again, so that they cannot stand beside their fields."""
+    return " ".join(str(error) for errors in form.errors.values() for error in errors)

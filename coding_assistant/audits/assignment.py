@@ -11,6 +11,7 @@ from classifiers.errors import InputError
 from coding_assistant.accounts.access import CODING_ROLES
 from coding_assistant.accounts.models import User
 from coding_assistant.charts.actions import assign
+from coding_assistant.charts.filters import only_given
 from coding_assistant.charts.models import Chart
 from coding_assistant.periods import during
 
@@ -29,8 +30,9 @@ def backlog() -> QuerySet[Chart]:
 def aged(band: str) -> Q:
     """Days since discharge, or since it arrived if it has no discharge date."""
     last, first = (None if days is None else timezone.localdate() - timedelta(days) for days in AGES[band])
-    limits = {f"discharge_date__{side}": day for side, day in (("gte", first), ("lte", last)) if day}
-    return Q(**limits) | Q(during("created_at", first, last), discharge_date=None)
+    return only_given(discharge_date__gte=first, discharge_date__lte=last) | Q(
+        during("created_at", first, last), discharge_date=None
+    )
 
 
 def share_out(*, user: User, charts: QuerySet[Chart], among: Sequence[User]) -> dict[int, User | None]:

@@ -10,14 +10,15 @@ from django.utils import timezone
 
 from classifiers.terminology.codes import icd10_diagnosis
 from coding_assistant.accounts.models import Role, User
-from coding_assistant.accounts.recording import LARGEST_ID
 from coding_assistant.audits import assignment
 from coding_assistant.audits.models import Audit, Finding, Selection, Target, Trial
 from coding_assistant.audits.reports import Listed
 from coding_assistant.audits.reports.parts import Scope
 from coding_assistant.audits.sampling import MAX_A_CODER, finished
 from coding_assistant.audits.trials import MAX_PERCENT, charts_of
+from coding_assistant.charts.filters import only_given
 from coding_assistant.charts.models import Chart
+from coding_assistant.ids import LARGEST_ID
 from coding_assistant.periods import PeriodForm, day_field
 
 USUAL_PERIOD = timedelta(days=90)
@@ -29,10 +30,6 @@ def _people() -> QuerySet[User]:
 
 def _one_of(choices: Any, blank: str = "Any", **options: Any) -> forms.ChoiceField:
     return forms.ChoiceField(choices=[("", blank), *choices], required=False, **options)
-
-
-def _only_given(**wanted: Any) -> Q:
-    return Q(**{key: value for key, value in wanted.items() if value})
 
 
 class SampleForm(PeriodForm):
@@ -94,13 +91,13 @@ class AuditSearch(CodedWork):
             return Audit.objects.none()
         given = self.cleaned_data
         audits = Audit.visible_to(user).filter(
-            _only_given(coded_on__gte=given["start"], coded_on__lte=given["end"], samples=given["sample"]),
-            _only_given(**{name: given[name] for name in ("coder", "auditor", "selection", "blind")}),
+            only_given(coded_on__gte=given["start"], coded_on__lte=given["end"], samples=given["sample"]),
+            only_given(**{name: given[name] for name in ("coder", "auditor", "selection", "blind")}),
         )
         if given["kind"] or given["code"]:
             spellings = (given["code"].upper(), icd10_diagnosis(given["code"]))
             named = Q(auditor_code__in=spellings) | Q(auditor_code="", coder_code__in=spellings)
-            errors = Finding.objects.filter(_only_given(kind=given["kind"]), audit=OuterRef("pk"), upheld=True)
+            errors = Finding.objects.filter(only_given(kind=given["kind"]), audit=OuterRef("pk"), upheld=True)
             audits = audits.filter(Exists(errors.filter(named) if given["code"] else errors))
         return audits if (side := self.trial_side()) is None else audits.filter(chart__in=side)
 
@@ -110,7 +107,7 @@ class FinishedSearch(CodedWork):
         if not self.is_valid():
             return Chart.objects.none()
         given = self.cleaned_data
-        charts = finished(given["start"], given["end"]).filter(_only_given(finalisation__user=given["coder"]))
+        charts = finished(given["start"], given["end"]).filter(only_given(finalisation__user=given["coder"]))
         return charts if (side := self.trial_side()) is None else charts & side
 
 
@@ -131,7 +128,7 @@ class BacklogSearch(forms.Form):
         if not self.is_valid():
             return Chart.objects.none()
         holder, status, age = (self.cleaned_data[name] for name in ("holder", "status", "age"))
-        charts = assignment.backlog().filter(_only_given(status=status), assignment.aged(age) if age else Q())
+        charts = assignment.backlog().filter(only_given(status=status), assignment.aged(age) if age else Q())
         return charts if holder == "anyone" else charts.filter(assigned_to=holder if holder.isdigit() else None)
 
 

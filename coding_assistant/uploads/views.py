@@ -14,7 +14,7 @@ from coding_assistant.charts.models import Document
 from coding_assistant.downloads import table_download
 from coding_assistant.htmx import is_htmx, refusal
 from coding_assistant.intake import originals
-from coding_assistant.submissions import submitted
+from coding_assistant.submissions import errors_of, submitted
 from coding_assistant.uploads import actions
 from coding_assistant.uploads.forms import UploadForm
 from coding_assistant.uploads.models import PROBLEMS, File, Upload
@@ -37,7 +37,7 @@ def upload_list(request: SignedInRequest) -> HttpResponse:
     if submitted(form, lambda _: _take_files(request, upload)):
         return HttpResponse(upload.get_absolute_url(), status=201) if is_htmx(request) else redirect(upload)
     if form.errors and is_htmx(request):
-        return refusal(" ".join(str(error) for errors in form.errors.values() for error in errors))
+        return refusal(errors_of(form))
     uploads = Upload.objects.select_related("created_by").order_by("-id")
     page = Paginator(uploads, UPLOADS_A_PAGE).get_page(request.GET.get("page"))
     context = {"form": form, "page": page, "limits": UPLOAD}

@@ -9,14 +9,15 @@ from django.db.models import F, QuerySet
 from coding_assistant.audits.models import Audit, Selection, Tally
 from coding_assistant.audits.reports import parts
 from coding_assistant.audits.reports.intervals import Estimate, share_of_codes
-from coding_assistant.audits.reports.parts import COUNT, PERCENT, TEXT, Headline, Report, Row, Scope, Table, shown
+from coding_assistant.audits.reports.parts import Headline, Report, Row, Scope, Table
+from coding_assistant.audits.reports.styles import COUNT, PERCENT, TEXT, VERDICT, shown
 from coding_assistant.plots import Plot
 
 STANDARD = 0.95
 COUNTS = ("given", "expected", "correct", "unsupported", "poa_compared", "poa_agreed", "principal_agrees", "drg_agrees")
 ACCURACY_COLUMNS = {
     **{"Coder": TEXT, "Charts": COUNT, "Auditor's codes": COUNT, "Correct": COUNT},
-    **{"Accuracy": PERCENT, "CI low": PERCENT, "CI high": PERCENT, "Standard": parts.VERDICT},
+    **{"Accuracy": PERCENT, "CI low": PERCENT, "CI high": PERCENT, "Standard": VERDICT},
     **{"Over-coding": PERCENT, "Principal": PERCENT, "POA": PERCENT, "DRG": PERCENT},
 }
 AGREEMENT_COLUMNS = {"Pair": TEXT, "Charts": COUNT} | dict.fromkeys(

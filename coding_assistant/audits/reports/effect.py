@@ -2,23 +2,13 @@
 
 from typing import Any, NamedTuple
 
-from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Sum
+from django.db.models import Count, Exists, F, OuterRef, QuerySet, Sum
 
 from coding_assistant.audits.models import Audit, Selection, Trial
 from coding_assistant.audits.reports.accuracy import Figures, interval, tallies_of
 from coding_assistant.audits.reports.intervals import Estimate, difference, mean
-from coding_assistant.audits.reports.parts import (
-    COUNT,
-    DECIMAL,
-    PERCENT,
-    TEXT,
-    Headline,
-    Report,
-    Row,
-    Scope,
-    Table,
-    shown,
-)
+from coding_assistant.audits.reports.parts import TIMED, Headline, Report, Row, Scope, Table
+from coding_assistant.audits.reports.styles import COUNT, DECIMAL, PERCENT, TEXT, shown
 from coding_assistant.audits.trials import charts_of
 from coding_assistant.charts.models import Chart
 from coding_assistant.plots import Plot
@@ -47,7 +37,7 @@ def _side(charts: QuerySet[Chart]) -> Side:
     sums = charts.aggregate(
         allotted=Count("id"),
         final=Count("finalisation"),
-        timed=Count("id", filter=Q(finalisation__active_seconds__gt=0)),
+        timed=TIMED,
         total=Sum(minutes, default=0.0),
         squares=Sum(minutes * minutes, default=0.0),
     )
@@ -68,7 +58,7 @@ def effect(scope: Scope) -> Report:
     trial = scope.trial or Trial.objects.first()
     if trial is None:
         return Report(EXPLANATION, [], when_empty="No trial has been run yet.")
-    charts = charts_of(trial).filter(finalisation__user=scope.coder) if scope.coder else charts_of(trial)
+    charts = scope.by_its_coder(charts_of(trial))
     sides = {name: _side(charts.filter(suggestions_withheld=withheld)) for name, withheld in SIDES.items()}
     helped, unaided = sides.values()
     saved, gained = (

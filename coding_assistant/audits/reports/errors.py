@@ -4,7 +4,8 @@ from django.db.models import Count, Max, Q, Value
 from django.db.models.functions import Coalesce, NullIf
 
 from coding_assistant.audits.models import Audit, Finding
-from coding_assistant.audits.reports.parts import CODE, COUNT, DECIMAL, TEXT, Headline, Report, Row, Scope, Table, shown
+from coding_assistant.audits.reports.parts import Headline, Report, Row, Scope, Table
+from coding_assistant.audits.reports.styles import CODE, COUNT, DECIMAL, TEXT, shown
 from coding_assistant.plots import Plot
 
 MOST_ERRORS = 50

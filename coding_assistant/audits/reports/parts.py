@@ -5,17 +5,21 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Any, NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import Count, Q, QuerySet
 from django.urls import reverse
 
 from classifiers.documents.export import Cell
 from coding_assistant.accounts.models import User
 from coding_assistant.audits.models import Audit, Selection, Trial
+from coding_assistant.audits.reports.styles import PERCENT, is_number, shown
+from coding_assistant.charts.filters import only_given
+from coding_assistant.charts.models import Chart
 from coding_assistant.plots import Plot
 
-PERCENT, COUNT, DECIMAL, TEXT, CODE, VERDICT = "{:.1%}", "{:,}", "{:,.1f}", "text", "code", "verdict"
 MEETS, BELOW, UNCLEAR = "Meets 95%", "Below 95%", "Not yet clear"
 TONES = {MEETS: "success", BELOW: "danger"}
+TIMED = Count("id", filter=Q(finalisation__active_seconds__gt=0))
+"""Of charts. One that was coded through the API is not timed."""
 
 
 @dataclass
@@ -28,8 +32,11 @@ class Scope:
 
     def audits(self) -> QuerySet[Audit]:
         """By the day that the chart was coded, not audited."""
-        wanted = {"coded_on__gte": self.start, "coded_on__lte": self.end, "coder": self.coder}
-        return Audit.objects.filter(selection=self.selection, **{key: value for key, value in wanted.items() if value})
+        wanted = only_given(coded_on__gte=self.start, coded_on__lte=self.end, coder=self.coder)
+        return Audit.objects.filter(wanted, selection=self.selection)
+
+    def by_its_coder(self, charts: QuerySet[Chart]) -> QuerySet[Chart]:
+        return charts.filter(only_given(finalisation__user=self.coder))
 
     def link(self, page: str, **changes: Any) -> str:
         """To the rows behind a figure."""
@@ -38,12 +45,6 @@ class Scope:
 
     def audits_link(self, **changes: Any) -> str:
         return self.link("audits:list", **{"selection": self.selection, "status": Audit.Status.CLOSED} | changes)
-
-
-def shown(value: Any, style: str) -> str:
-    if value is None:
-        return "–"
-    return style.format(value) if "{" in style else str(value)
 
 
 def share(part: float, whole: float) -> float | None:
@@ -74,12 +75,12 @@ class Table:
     rows: list[Row]
 
     def headings(self) -> list[tuple[str, bool]]:
-        return [(name, "{" in style) for name, style in self.columns.items()]
+        return [(name, is_number(style)) for name, style in self.columns.items()]
 
     def page_rows(self) -> Iterator[tuple[Row, list[tuple[str, str, str]]]]:
         """With each cell's text, CSS class and, for a badge, tone."""
         styles = list(self.columns.values())
-        classes = ["number" if "{" in style else style for style in styles]
+        classes = ["number" if is_number(style) else style for style in styles]
         for row in self.rows:
             texts = map(shown, row.values, styles)
             yield row, [(text, css, TONES.get(text, "")) for text, css in zip(texts, classes, strict=True)]

@@ -5,24 +5,14 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Any
 
-from django.db.models import Count, Q, Sum
+from django.db.models import Count, Sum
 from django.db.models.functions import TruncDate
 
 from coding_assistant.audits.assignment import AGES, aged, backlog
-from coding_assistant.audits.reports.parts import (
-    COUNT,
-    DECIMAL,
-    TEXT,
-    Headline,
-    Report,
-    Row,
-    Scope,
-    Table,
-    share,
-    shown,
-    user_names,
-)
+from coding_assistant.audits.reports.parts import TIMED, Headline, Report, Row, Scope, Table, share, user_names
+from coding_assistant.audits.reports.styles import COUNT, DECIMAL, TEXT, shown
 from coding_assistant.audits.sampling import finished
+from coding_assistant.charts.filters import only_given
 from coding_assistant.charts.models import Chart
 from coding_assistant.plots import Plot
 
@@ -64,11 +54,10 @@ class Work:
 
 
 def productivity(scope: Scope) -> Report:
-    charts = finished(scope.start, scope.end)
     days = list(
-        (charts.filter(finalisation__user=scope.coder) if scope.coder else charts)
+        scope.by_its_coder(finished(scope.start, scope.end))
         .values_list("finalisation__user", LocalDay("finalisation__created_at"))
-        .annotate(Count("id"), timed=Count("id", filter=Q(finalisation__active_seconds__gt=0)))
+        .annotate(Count("id"), timed=TIMED)
         .annotate(seconds=Sum("finalisation__active_seconds"))
     )
     first, last = (pick((row[1] for row in days), default=date.min) for pick in (min, max))
@@ -105,7 +94,7 @@ def productivity(scope: Scope) -> Report:
 
 
 def backlog_by_age(scope: Scope) -> Report:
-    charts = backlog().filter(assigned_to=scope.coder) if scope.coder else backlog()
+    charts = backlog().filter(only_given(assigned_to=scope.coder))
     bands = {f"band{at}": Count("id", filter=aged(band)) for at, band in enumerate(AGES)}
     groups = list(charts.values_list("assigned_to", "status").annotate(**bands))
     names, statuses = user_names(), dict(Chart.Status.choices)

@@ -3,7 +3,7 @@ from django.db.models import Q
 
 from coding_assistant.accounts.models import User
 from coding_assistant.audits.models import Audit
-from coding_assistant.audits.reports.parts import PERCENT, shown
+from coding_assistant.audits.reports.styles import PERCENT, shown
 
 register = template.Library()
 

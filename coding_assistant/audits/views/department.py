@@ -21,7 +21,7 @@ from coding_assistant.audits.reports import REPORTS
 from coding_assistant.audits.reports.parts import Report
 from coding_assistant.charts.models import Chart
 from coding_assistant.downloads import table_download
-from coding_assistant.submissions import submitted
+from coding_assistant.submissions import errors_of, submitted
 
 PAGE_SIZE = 100
 
@@ -52,7 +52,7 @@ def report_download(name: str, report: Report, kind: str, number: str) -> HttpRe
 def start_trial(request: SignedInRequest) -> HttpResponse:
     form = TrialForm(request.POST)
     if not submitted(form, lambda given: trials.start_trial(user=request.user, **given)):
-        messages.error(request, " ".join(str(error) for errors in form.errors.values() for error in errors))
+        messages.error(request, errors_of(form))
     return redirect("audits:report", "effect")
 
 
