@@ -28,7 +28,7 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return _answer(request, 403, "permission_denied", "Not allowed", "Your role does not allow this.")
+    return _answer(request, 403, "permission_denied", "Not allowed", str(exception) or "Your role does not allow this.")
 
 
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:

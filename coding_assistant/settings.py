@@ -1,6 +1,7 @@
 """One settings file, driven by the environment variables in docs/installing.md."""
 
 import os
+from datetime import timedelta
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -9,6 +10,7 @@ from tzlocal import get_localzone_name
 
 from classifiers.home import home
 from classifiers.terminology import CDC
+from coding_assistant import environment
 from coding_assistant.demo.place import MARKER
 from coding_assistant.secret_key import stored_secret_key
 from coding_assistant.storage_url import storage_at
@@ -27,7 +29,13 @@ ALLOWED_HOSTS = ["127.0.0.1", "localhost"]
 if PUBLIC_URL:
     ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname or "")
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https://")
+_is_https = PUBLIC_URL.startswith("https://")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _is_https
+# The web server takes a request for https unless a trusted proxy says otherwise, so a silent proxy does not loop.
+SECURE_SSL_REDIRECT = SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = _is_https
+SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc
+SECURE_REDIRECT_EXEMPT = [r"^(healthz|readyz|metrics)$"]
+SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60 if _is_https else 0
 SESSION_COOKIE_AGE = 12 * 60 * 60
 if IS_DEMO:  # Browsers share cookies between ports, so the usual name would sign a real user out.
     SESSION_COOKIE_NAME = "demo_sessionid"
@@ -39,6 +47,9 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "axes",
+    "django_otp",
+    "django_otp.plugins.otp_totp",
     "rest_framework",
     "coding_assistant.accounts",
     "coding_assistant.jobs",
@@ -58,18 +69,21 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "coding_assistant.headers.protective_headers",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "coding_assistant.status.timing.time_requests",
-    "coding_assistant.headers.protective_headers",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "coding_assistant.accounts.idle.sign_out_the_idle",
     "coding_assistant.accounts.recording.record_access",
     "coding_assistant.accounts.access.AccessMiddleware",
     "coding_assistant.ids.IdRangeMiddleware",
+    "coding_assistant.charts.blindness.BlindAuditMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "coding_assistant.urls"
 TEMPLATES = [
@@ -98,7 +112,12 @@ else:
     _database = {"ENGINE": "django.db.backends.sqlite3", "NAME": str(HOME / "database.sqlite3")}
 if _database["ENGINE"].endswith("sqlite3"):
     # Readers never wait for a writer, and writers queue up instead of failing when they meet.
-    _database["OPTIONS"] = {"init_command": "PRAGMA journal_mode=WAL", "transaction_mode": "IMMEDIATE", "timeout": 30}
+    # Deleted text is overwritten, not left in free pages.
+    _database["OPTIONS"] = {
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA secure_delete=ON",
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 30,
+    }
 DATABASES = {"default": {**_database, "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
@@ -110,6 +129,38 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = LOGOUT_REDIRECT_URL = "accounts:login"
 LOGIN_REDIRECT_URL = "/"
+PASSWORD_BACKEND = "django.contrib.auth.backends.ModelBackend"
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    PASSWORD_BACKEND,
+    "coding_assistant.accounts.provider.ProviderBackend",
+]
+IDLE_SECONDS = 60 * environment.number("IDLE_MINUTES", 15)
+
+AXES_FAILURE_LIMIT = int(environment.number("LOCKOUT_FAILURES", 5, least=1))
+AXES_COOLOFF_TIME = timedelta(minutes=environment.number("LOCKOUT_MINUTES", 15, least=1))
+AXES_LOCKOUT_PARAMETERS = ["username"]
+SILENCED_SYSTEM_CHECKS = ["axes.W006"]  # It asks for locks by address, which a whole department may share.
+AXES_USERNAME_CALLABLE = "coding_assistant.accounts.lockout.counted_name"
+AXES_LOCKOUT_CALLABLE = "coding_assistant.accounts.lockout.keep_the_answer"
+AXES_SENSITIVE_PARAMETERS = ["username", "code", "next", "old_password", "new_password1", "new_password2"]
+AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = True
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+
+TOTP_REQUIRED_OF = environment.roles("REQUIRE_TOTP")
+OTP_TOTP_ISSUER = "Coding Assistant"
+OTP_TOTP_THROTTLE_FACTOR = 0  # Wrong codes count towards the lock-out instead.
+
+OIDC_ISSUER = environment.issuer("OIDC_ISSUER", needs=("OIDC_CLIENT_ID", "OIDC_CLIENT_SECRET"))
+OIDC_RP_CLIENT_ID = environment.text("OIDC_CLIENT_ID")
+OIDC_RP_CLIENT_SECRET = environment.text("OIDC_CLIENT_SECRET")
+OIDC_RP_SCOPES = environment.text("OIDC_SCOPES", "openid profile")
+OIDC_ROLE_CLAIM = environment.text("OIDC_ROLE_CLAIM", "groups")
+OIDC_ROLES = environment.roles_by_group("OIDC_ROLES")
+OIDC_RP_SIGN_ALGO = "RS256"  # Makes the library use the provider's published keys.
+OIDC_AUTHENTICATION_CALLBACK_URL = "accounts:sso_callback"
+OIDC_USE_PKCE = True
+OIDC_TIMEOUT = 10
 
 TIME_ZONE = get_localzone_name() or "UTC"
 USE_I18N = False
@@ -129,7 +180,7 @@ FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["coding_assistant.api.access.TokenAuthentication"],
-    "DEFAULT_PERMISSION_CLASSES": ["coding_assistant.api.access.HasRole"],
+    "DEFAULT_PERMISSION_CLASSES": ["coding_assistant.api.access.HasRole", "coding_assistant.api.access.IsNotBlind"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PAGINATION_CLASS": "coding_assistant.api.paging.NewestFirst",
     "DEFAULT_THROTTLE_CLASSES": ["coding_assistant.api.throttling.TokenThrottle"],
@@ -146,7 +197,7 @@ SPECTACULAR_SETTINGS = {
     "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
     "POSTPROCESSING_HOOKS": [],  # Choices stay beside their fields.
 }
-API_CALLS_A_MINUTE = int(os.environ.get("CODING_ASSISTANT_API_CALLS_A_MINUTE") or 20_000)
+API_CALLS_A_MINUTE = int(environment.number("API_CALLS_A_MINUTE", 20_000))
 
 METRICS_TOKEN = os.environ.get("CODING_ASSISTANT_METRICS_TOKEN", "")
 
@@ -175,6 +226,7 @@ CELERY_TASK_IGNORE_RESULT = True  # Job state lives in the database.
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_REDIRECT_STDOUTS = False
 
+LOGGING_CONFIG = "coding_assistant.logs.configure"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
@@ -186,5 +238,9 @@ LOGGING = {
     },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "discreet"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        "waitress.queue": {"level": "ERROR"},
+        "axes": {"level": "ERROR"},
+    },
 }

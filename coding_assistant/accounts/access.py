@@ -6,8 +6,10 @@ from typing import Any, TypeVar
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import redirect
 from django.utils.deprecation import MiddlewareMixin
 
+from coding_assistant.accounts.duties import page_due
 from coding_assistant.accounts.models import Role, User
 from coding_assistant.htmx import is_htmx, refusal
 
@@ -45,8 +47,10 @@ class AccessMiddleware(MiddlewareMixin):
             return None
         if not request.user.is_authenticated:
             if is_htmx(request):
-                return refusal("You are signed out, so nothing was saved. Reload the page to sign in.", 401)
+                return refusal("You are signed out, so nothing was saved. Sign in and try again.", 401)
             return redirect_to_login(request.get_full_path())
+        if (due := page_due(request)) and request.resolver_match and request.resolver_match.view_name != due:
+            return refusal("Finish signing in first. Nothing was saved.", 401) if is_htmx(request) else redirect(due)
         if request.user.is_learner and request.path == "/":
             return HttpResponseRedirect("/practice/")
         if not may_open(request.user, view):

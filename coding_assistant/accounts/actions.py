@@ -1,13 +1,15 @@
-"""Every change to users and tokens. `by` is the admin, or None at the server's console."""
+"""Every change to users and tokens. `by` is the admin, or None for the console or single sign-on."""
 
 import secrets
 
+from django.conf import settings
 from django.contrib.auth.password_validation import validate_password
 from django.db import transaction
 from django.utils import timezone
+from django_otp.plugins.otp_totp.models import TOTPDevice
 
 from classifiers.errors import InputError
-from coding_assistant.accounts import log
+from coding_assistant.accounts import lockout, log, second_factor
 from coding_assistant.accounts.models import AccessRecord, Role, Token, User
 
 
@@ -25,12 +27,12 @@ def create_user(*, username: str, role: str, password: str | None, by: User | No
 
 
 @transaction.atomic
-def change_user(*, by: User, user: User, role: str | None = None, is_active: bool | None = None) -> None:
+def change_user(*, by: User | None, user: User, role: str | None = None, is_active: bool | None = None) -> None:
     """Takes effect on the user's next request. An inactive user's sessions and tokens stop working."""
     admins = list(User.objects.select_for_update().filter(role=Role.ADMIN, is_active=True).order_by("id"))
     user.refresh_from_db()
     role, is_active = role or user.role, user.is_active if is_active is None else is_active
-    can_sign_in = [admin for admin in admins if admin.has_usable_password()]
+    can_sign_in = [admin for admin in admins if admin.has_usable_password() or admin.is_linked]
     if [user] in (admins, can_sign_in) and (role != Role.ADMIN or not is_active):
         raise InputError(f"{user} is the last admin, or the last who can sign in. Make another admin first.")
     if role != user.role:
@@ -42,12 +44,59 @@ def change_user(*, by: User, user: User, role: str | None = None, is_active: boo
 
 
 @transaction.atomic
-def reset_password(*, by: User, user: User, password: str) -> None:
-    """Also ends the user's sessions. Raises ValidationError."""
+def set_password(*, by: User, user: User, password: str) -> None:
+    """Ends the user's sessions. One set by someone else serves only to choose another. Raises ValidationError."""
     validate_password(password, user)
     user.set_password(password)
-    user.save(update_fields=["password"])
+    user.must_change_password = by != user
+    user.save(update_fields=["password", "must_change_password"])
+    lockout.forget_failures(user)
     _note(by, f"Set a new password for {user}")
+
+
+@transaction.atomic
+def unlock(*, by: User | None, user: User) -> None:
+    lockout.forget_failures(user)
+    _note(by, f"Unlocked {user}")
+
+
+@transaction.atomic
+def turn_on_second_factor(*, user: User, device: TOTPDevice) -> list[str]:
+    """Returns the recovery codes, which cannot be shown again."""
+    second_factor.remove(user)
+    device.save()
+    _note(user, f"Set up a second factor for {user}")
+    return second_factor.new_recovery_codes(user)
+
+
+@transaction.atomic
+def renew_recovery_codes(*, user: User) -> list[str]:
+    _note(user, f"Made new recovery codes for {user}")
+    return second_factor.new_recovery_codes(user)
+
+
+@transaction.atomic
+def remove_second_factor(*, by: User | None, user: User) -> None:
+    second_factor.remove(user)
+    _note(by, f"Removed the second factor of {user}")
+
+
+@transaction.atomic
+def link_identity(*, by: User | None, user: User, subject: str) -> None:
+    """Says who the user is at the single sign-on provider. An empty subject removes the link."""
+    issuer = settings.OIDC_ISSUER if subject else ""
+    if subject and not issuer:
+        raise InputError("Single sign-on is not set up.")
+    if subject and User.objects.filter(sso_issuer=issuer, sso_subject=subject).exclude(pk=user.pk).exists():
+        raise InputError("That single sign-on identity is linked to another account.")
+    if not subject and user == by and not user.has_usable_password():
+        raise InputError("You could not sign in without the link. Set yourself a password first.")
+    if (user.sso_issuer, user.sso_subject) != (issuer, subject):
+        user.sso_issuer, user.sso_subject = issuer, subject
+        user.save(update_fields=["sso_issuer", "sso_subject"])
+        _note(
+            by, f"Linked {user} to single sign-on as {subject}" if subject else f"Unlinked {user} from single sign-on"
+        )
 
 
 @transaction.atomic

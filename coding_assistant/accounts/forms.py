@@ -55,5 +55,9 @@ class RoleForm(forms.Form):
     is_active = forms.BooleanField(label="Active: can sign in and use tokens", required=False)
 
 
+class LinkForm(forms.Form):
+    subject = forms.CharField(max_length=255, required=False, help_text="Their “sub” at the provider. Empty unlinks.")
+
+
 class TokenForm(forms.Form):
     name = forms.CharField(label="What it is for", max_length=100, required=False)

@@ -40,6 +40,19 @@ def record(*, user: User | None, action: str, charts: Iterable[int] = (), **deta
         AccessRecord.objects.bulk_create(records)
 
 
+def address_of(request: HttpRequest) -> str:
+    return request.META.get("REMOTE_ADDR", "")[:50]
+
+
+def describe(request: HttpRequest, action: str, detail: str, user: User | None = None) -> None:
+    """For signing in, where the answer's status does not tell what happened. `user` is whom the caller claims to be."""
+    vars(request)["described"] = (action, detail, user)
+
+
+def description(request: HttpRequest) -> tuple[str, str, User | None] | None:
+    return vars(request).get("described")
+
+
 def concerns(request: Any, *charts: int) -> None:
     """For a view whose address has no `chart_id`: names the charts that it shows, exports or changes."""
     vars(getattr(request, "_request", request)).setdefault("charts_concerned", []).extend(charts)

@@ -1,5 +1,6 @@
 import hashlib
 
+from django.conf import settings
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.validators import UnicodeUsernameValidator
 from django.db import models
@@ -20,6 +21,9 @@ class UserManager(BaseUserManager["User"]):
     def get_by_natural_key(self, username: str | None) -> "User":
         return self.get(username__iexact=username)
 
+    def named(self, name: str) -> "User | None":
+        return self.filter(username__iexact=name).first()
+
 
 class User(AbstractBaseUser):
     """Users are deactivated, never deleted, because their decisions name them."""
@@ -28,6 +32,9 @@ class User(AbstractBaseUser):
     role = models.CharField(max_length=20, choices=Role, default=Role.CODER)
     is_active = models.BooleanField(default=True)
     created_at = models.DateTimeField(auto_now_add=True)
+    must_change_password = models.BooleanField(default=False, help_text="An admin has set it, and so knows it.")
+    sso_issuer = models.CharField(max_length=255, blank=True)
+    sso_subject = models.CharField(max_length=255, blank=True, help_text="Who they are at the single sign-on provider.")
 
     objects = UserManager()
 
@@ -37,7 +44,10 @@ class User(AbstractBaseUser):
         constraints = [
             models.UniqueConstraint(
                 Lower("username"), name="username_unique_in_any_case", violation_error_message="That name is taken."
-            )
+            ),
+            models.UniqueConstraint(
+                fields=["sso_issuer", "sso_subject"], condition=~models.Q(sso_subject=""), name="one_user_an_identity"
+            ),
         ]
 
     @property
@@ -51,6 +61,18 @@ class User(AbstractBaseUser):
     @property
     def is_learner(self) -> bool:
         return self.role == Role.LEARNER
+
+    @property
+    def is_linked(self) -> bool:
+        """To the single sign-on provider now in use."""
+        return bool(self.sso_subject) and self.sso_issuer == settings.OIDC_ISSUER
+
+
+class RecoveryCode(models.Model):
+    """Works once, in place of a code from the user's authenticator app. Only its digest is kept."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="recovery_codes")
+    digest = models.CharField(max_length=64)
 
 
 class Token(models.Model):
@@ -66,7 +88,7 @@ class Token(models.Model):
 
     @staticmethod
     def digest_of(secret: str) -> str:
-        # The secret is 256 random bits, so a fast hash is enough.
+        # The secret is 80 random bits or more, so a fast hash is enough.
         return hashlib.sha256(secret.encode()).hexdigest()
 
 

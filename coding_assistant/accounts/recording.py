@@ -12,7 +12,8 @@ from coding_assistant.headers import Handler
 from coding_assistant.ids import LARGEST_ID
 
 Action = AccessRecord.Action
-UNRECORDED = ("status:healthz", "status:readyz", "status:metrics", "accounts:first_admin")
+UNRECORDED = ("status:healthz", "status:readyz", "status:metrics", "accounts:first_admin", "accounts:session")
+WAYS_IN = ("accounts:login", "accounts:login_code", "accounts:sso")
 
 
 def record_access(get_response: Handler) -> Handler:
@@ -20,18 +21,18 @@ def record_access(get_response: Handler) -> Handler:
         before = _signed_in(request)
         response = get_response(request)
         user = _signed_in(request) or before
-        if action := _action(request, response, user):
-            token = getattr(request, "auth", None)
+        action, detail, claimed = log.description(request) or (_action(request, response, user), _token(request), None)
+        if action:
             log.record(
-                user=_claimed(request) if action == Action.FAILED_LOGIN else user,
+                user=claimed if claimed or action == Action.FAILED_LOGIN else user,
                 action=action,
                 charts=_charts(request, response),
                 method=(request.method or "")[:10],
                 # Never the query string, which can hold what someone searched for.
                 path=request.path.replace("\0", "")[:200],
                 status=response.status_code,
-                address=request.META.get("REMOTE_ADDR", "")[:50],
-                detail=f"Token {token.prefix}" if isinstance(token, Token) else "",
+                address=log.address_of(request),
+                detail=detail,
             )
         return response
 
@@ -46,8 +47,8 @@ def _action(request: HttpRequest, response: HttpResponse, user: User | None) -> 
     match, status, reads = request.resolver_match, response.status_code, request.method in ("GET", "HEAD", "OPTIONS")
     if match is None or match.view_name in UNRECORDED:
         return None
-    if match.view_name == "accounts:login":
-        return None if reads else Action.LOGIN if status == 302 else Action.FAILED_LOGIN
+    if match.view_name in WAYS_IN:
+        return None if reads else Action.FAILED_LOGIN
     if match.view_name == "accounts:logout":
         return Action.LOGOUT if user and status == 302 else None
     if user is None or status >= 400:
@@ -59,9 +60,9 @@ def _action(request: HttpRequest, response: HttpResponse, user: User | None) -> 
     return Action.CHANGE
 
 
-def _claimed(request: HttpRequest) -> User | None:
-    """A name that is nobody's is not kept: it is often a password typed into the wrong box."""
-    return User.objects.filter(username__iexact=request.POST.get("username", "").replace("\0", "").strip()).first()
+def _token(request: HttpRequest) -> str:
+    token = getattr(request, "auth", None)
+    return f"Token {token.prefix}" if isinstance(token, Token) else ""
 
 
 def _charts(request: HttpRequest, response: HttpResponse) -> list[int]:

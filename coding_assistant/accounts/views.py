@@ -1,9 +1,8 @@
-"""Signing in, and each user's own password."""
+"""The page that makes the first admin."""
 
+from django.conf import settings
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
-from django.contrib.auth.views import PasswordChangeView
-from django.contrib.messages.views import SuccessMessageMixin
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -23,13 +22,7 @@ def create_first_admin(request: HttpRequest, key: str) -> HttpResponse:
         return render(request, "error.html", {"heading": "Link no longer valid", "message": message}, status=404)
     form = FirstAdminForm(request.POST or None)
     if admin := form.create_user():
-        login(request, admin)
+        login(request, admin, settings.PASSWORD_BACKEND)
         log.record(user=admin, action=AccessRecord.Action.LOGIN, detail="First admin's link")
         return redirect("charts:new")
     return render(request, "accounts/first_admin.html", {"form": form})
-
-
-class ChangePassword(SuccessMessageMixin, PasswordChangeView):
-    template_name = "accounts/password.html"
-    success_url = "/"
-    success_message = "Your password has been changed."

@@ -8,6 +8,7 @@ from rest_framework.request import Request
 
 from coding_assistant.accounts.access import may_open
 from coding_assistant.accounts.models import Token, User
+from coding_assistant.charts.blindness import SHOW_NO_CODES, hidden_from, why_hidden
 
 
 class TokenAuthentication(authentication.TokenAuthentication):
@@ -26,6 +27,17 @@ class HasRole(permissions.BasePermission):
 
     def has_permission(self, request: Request, view: Any) -> bool:
         return isinstance(request.user, User) and may_open(request.user, view)
+
+
+class IsNotBlind(permissions.BasePermission):
+    """The chart's own call stays open, for its text, and leaves the codes out."""
+
+    def has_permission(self, request: Request, view: Any) -> bool:
+        assert request.resolver_match
+        chart, name = view.kwargs.get("chart_id"), request.resolver_match.view_name
+        if chart and name not in ("api:chart", *SHOW_NO_CODES) and chart in hidden_from(caller(request)):
+            raise exceptions.PermissionDenied(why_hidden(chart))
+        return True
 
 
 def caller(request: Request) -> User:

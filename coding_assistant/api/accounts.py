@@ -1,8 +1,10 @@
 """The user, token and access log calls."""
 
+from functools import cached_property
 from typing import Any
 
 from django.core.exceptions import ValidationError
+from django.db import transaction
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers
@@ -12,7 +14,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from classifiers.errors import InputError
-from coding_assistant.accounts import actions, seals
+from coding_assistant.accounts import actions, lockout, seals, second_factor
 from coding_assistant.accounts.access import ADMINS, SUPERVISORS, allow
 from coding_assistant.accounts.log_views import CHECKED_AT_ONCE, LogSearch
 from coding_assistant.accounts.models import AccessRecord, Role, Token, User
@@ -31,6 +33,13 @@ class UserChange(serializers.Serializer):
     role = serializers.ChoiceField(Role.choices, required=False)
     # Nullable, or a form that leaves it out would be read as false.
     is_active = serializers.BooleanField(required=False, allow_null=True)
+    sso_subject = serializers.CharField(
+        max_length=255, required=False, allow_blank=True, help_text="Their `sub` at the provider. Empty unlinks."
+    )
+
+
+class NewPassword(serializers.Serializer):
+    password = serializers.CharField(trim_whitespace=False)
 
 
 class NewToken(serializers.Serializer):
@@ -45,10 +54,26 @@ class TokenOut(serializers.ModelSerializer):
 
 class UserOut(serializers.ModelSerializer):
     tokens = TokenOut(many=True)
+    is_locked = serializers.SerializerMethodField()
+    has_second_factor = serializers.SerializerMethodField()
 
     class Meta:
         model = User
         exclude = ["password"]
+
+    def get_is_locked(self, user: User) -> bool:
+        return user.pk in self._locked
+
+    def get_has_second_factor(self, user: User) -> bool:
+        return user.pk in self._with_second_factor
+
+    @cached_property
+    def _locked(self) -> set[int]:
+        return lockout.ids_of_locked_users()
+
+    @cached_property
+    def _with_second_factor(self) -> set[int]:
+        return second_factor.ids_of_users()
 
 
 class AccessRecordOut(serializers.ModelSerializer):
@@ -73,10 +98,41 @@ class Users(ListAPIView):
 
 @allow(ADMINS)
 class OneUser(APIView):
-    @documented("Change a user's role, or deactivate them", body=UserChange, answer=UserOut)
+    @documented("Change a user's role or single sign-on link, or deactivate them", body=UserChange, answer=UserOut)
     def patch(self, request: Request, user_id: int) -> Response:
+        user, given = get_object_or_404(User, pk=user_id), body_of(request, UserChange)
+        with transaction.atomic():
+            if "sso_subject" in given:
+                actions.link_identity(by=caller(request), user=user, subject=given.pop("sso_subject"))
+            actions.change_user(by=caller(request), user=user, **given)
+        return Response(UserOut(user).data)
+
+
+@allow(ADMINS)
+class UserPassword(APIView):
+    @documented("Set a password, which the user must replace on signing in", body=NewPassword, answer=UserOut)
+    def post(self, request: Request, user_id: int) -> Response:
         user = get_object_or_404(User, pk=user_id)
-        actions.change_user(by=caller(request), user=user, **body_of(request, UserChange))
+        try:
+            actions.set_password(by=caller(request), user=user, **body_of(request, NewPassword))
+        except ValidationError as error:
+            raise InputError(" ".join(error.messages)) from error
+        return Response(UserOut(user).data)
+
+
+@allow(ADMINS)
+class UserLock(APIView):
+    @documented("Let a user who is locked out try again", answer=UserOut)
+    def delete(self, request: Request, user_id: int) -> Response:
+        actions.unlock(by=caller(request), user=(user := get_object_or_404(User, pk=user_id)))
+        return Response(UserOut(user).data)
+
+
+@allow(ADMINS)
+class UserSecondFactor(APIView):
+    @documented("Remove a user's second factor and recovery codes", answer=UserOut)
+    def delete(self, request: Request, user_id: int) -> Response:
+        actions.remove_second_factor(by=caller(request), user=(user := get_object_or_404(User, pk=user_id)))
         return Response(UserOut(user).data)
 
 

@@ -10,6 +10,7 @@ USERS = {"sam": "supervisor", "casey": "coder", "dana": "coder", "eli": "coder",
 OF_THE_INSTALLATION = (
     *("DATABASE_URL", "CELERY_BROKER_URL", "CODING_ASSISTANT_STORAGE_URL"),
     *("CODING_ASSISTANT_URL", "CODING_ASSISTANT_SECRET_KEY"),
+    *("CODING_ASSISTANT_OIDC_ISSUER", "CODING_ASSISTANT_REQUIRE_TOTP"),
 )
 
 

@@ -1,5 +1,6 @@
 // For every page: no request fails silently, and no form is sent twice.
 
+import "./idle.js";
 import { signInAgain, stillSignedIn } from "./session.js";
 
 const alertBar = document.getElementById("alert");
@@ -21,7 +22,8 @@ export function hideAlert() {
 
 document.addEventListener("htmx:responseError", (event) => {
   const { xhr, requestConfig } = event.detail;
-  if (xhr.status === 401 && requestConfig.verb === "get") return void signInAgain();
+  if (xhr.status === 401) signInAgain();
+  if (xhr.status === 401 && requestConfig.verb === "get") return;
   const isOurs = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
   showAlert(isOurs ? xhr.responseText : `The server answered with error ${xhr.status}. Try again.`, event);
 });

@@ -12,11 +12,6 @@ from coding_assistant.append_only import AppendOnlyError
 RECORDS, SEALS = AccessRecord._meta.db_table, Seal._meta.db_table
 
 
-@pytest.fixture(autouse=True)
-def own_anchor_file(monkeypatch, tmp_path):
-    monkeypatch.setattr(seals, "anchor_file", lambda: tmp_path / "access-log.seals")
-
-
 def sql(statement):
     with connection.cursor() as cursor:
         cursor.execute(statement)

@@ -1,12 +1,6 @@
-import pytest
 from rest_framework.test import APIClient
 
 from coding_assistant.accounts.models import AccessRecord
-
-
-@pytest.fixture
-def admin(make_user):
-    return make_user("admin")
 
 
 def calls(secret):
@@ -21,7 +15,7 @@ def test_a_new_role_or_password_takes_effect_at_once_and_is_logged(admin, coder,
     assert "too short" in boss.post(page, {"form": "password", "password": "x", "password_again": "x"}).text
     boss.post(page, {"form": "password"} | dict.fromkeys(("password", "password_again"), "another pass phrase"))
     assert web.get("/reports/").status_code == 302
-    assert web.login(username="casey", password="another pass phrase")
+    assert web.post("/login/", {"username": "casey", "password": "another pass phrase"}).status_code == 302
 
 
 def test_the_last_admin_stays_one(admin, client_for, make_user):

@@ -11,6 +11,10 @@ PASSWORD = "a long pass phrase"
 FORM = {"username": "robin", "password": PASSWORD, "password_again": PASSWORD}
 
 
+def signs_in(client, password):
+    return client.post("/login/", {"username": "robin", "password": password}).status_code == 302
+
+
 def test_signing_in_ignores_the_case_of_the_name(client, coder):
     assert client.post("/login/", {"username": "Casey", "password": "wrong"}).status_code == 200
     assert client.post("/login/", {"username": "Casey", "password": PASSWORD}).url == "/"
@@ -48,10 +52,10 @@ def test_a_bad_new_user_is_explained(client_for, make_user, change, message):
 def test_an_admin_adds_a_user_who_changes_their_password(client, client_for, make_user):
     client_for(make_user("admin")).post("/users/", FORM | {"role": "supervisor"})
     assert User.objects.get(username="robin").role == "supervisor"
-    assert client.login(username="robin", password=PASSWORD)
+    assert signs_in(client, PASSWORD)
     new = "another pass phrase"
     client.post("/password/", {"old_password": PASSWORD, "new_password1": new, "new_password2": new})
-    assert client.login(username="robin", password=new)
+    assert signs_in(client, new)
 
 
 @pytest.fixture
@@ -79,6 +83,6 @@ def test_adduser_reads_a_piped_password_and_refuses_an_empty_one(adduser, client
     with pytest.raises(CommandError, match="too short"):
         adduser("robin", "--role", "admin")
     adduser("robin", "--role", "admin", stdin=PASSWORD + "\n")
-    assert client.login(username="robin", password=PASSWORD)
+    assert signs_in(client, PASSWORD)
     with pytest.raises(CommandError, match="already exists"):
         adduser("robin", "--role", "coder", "--token")
