@@ -11,6 +11,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.svm import LinearSVC
 
 from classifiers.models.base import Matrix, MultilabelModel, dense, mostly_zeros, unit_scale
+from classifiers.models.narrowing import narrowed
 from classifiers.parts import choice, number, seed
 
 Line = tuple[np.ndarray, np.ndarray, float]
@@ -63,14 +64,20 @@ class Penalised(LinearModel):
 
 
 class OnePerLabel(Penalised):
+    columns: int = number(10**7, 1, 10**7)
+    """How many of its most telling features a label may use. With L1, a thousand words do as well as all."""
+
     def _estimator(self, l1: bool) -> Any:
         raise NotImplementedError
 
     def _fit(self, X: Matrix, Y: np.ndarray) -> None:
         scale = unit_scale(X)
-        X, l1 = X * scale, self._l1(X)
-        fitted = (fit_quietly(self._estimator(l1), X, wanted) for wanted in Y.T)
-        self._keep((strongest(one.coef_[0] * scale, one.intercept_[0], self.kept) for one in fitted), X.shape[1])
+        l1, lines = self._l1(X), []
+        for wanted, (columns, table) in zip(Y.T, narrowed(X * scale, Y, self.columns), strict=True):
+            fitted = fit_quietly(self._estimator(l1), table, wanted)
+            kept, weights, intercept = strongest(fitted.coef_[0] * scale, fitted.intercept_[0], self.kept)
+            lines.append((columns[kept], weights, intercept))
+        self._keep(lines, X.shape[1])
 
 
 class LinearSVM(OnePerLabel):

@@ -1,5 +1,8 @@
 """Cuts one label's problem down to size: most words and most documents say nothing about a rare code."""
 
+from collections.abc import Iterator
+from itertools import repeat
+
 import numpy as np
 from scipy import sparse
 
@@ -20,6 +23,15 @@ class Columns:
         scores = (own.sum(axis=0) - expected) ** 2 / np.maximum(expected, 1e-12)
         allowed = np.flatnonzero(np.bincount(own.indices, minlength=len(scores)) >= together)
         return np.sort(allowed[np.argsort(-scores[allowed], kind="stable")[:most]])
+
+
+def narrowed(X: Matrix, Y: np.ndarray, most: int) -> Iterator[tuple[np.ndarray, Matrix]]:
+    """For each label, its most telling columns and the table of those alone."""
+    if X.shape[1] <= most:
+        return repeat((np.arange(X.shape[1]), X), Y.shape[1])
+    ranking, by_column = Columns(X), X.tocsc() if sparse.issparse(X) else X
+    chosen = (ranking.telling(wanted, most) for wanted in Y.T)
+    return ((columns, by_column[:, columns]) for columns in chosen)
 
 
 def sample_rows(wanted: np.ndarray, most: int, random: np.random.RandomState) -> tuple[np.ndarray, np.ndarray]:

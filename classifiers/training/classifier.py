@@ -14,7 +14,7 @@ LEAST_DOCUMENTS = 4
 MOST_DOCUMENTS = 2000
 MOST_CODES = 600
 """The latest documents and the commonest codes only, since the time grows with both."""
-DEFAULT_METHOD = "glosses+svm:kept=400"
+DEFAULT_METHOD = "glosses+svm:kept=400,columns=1000"
 
 
 def fit_classifier(examples: list[Example], method: Method) -> DocumentClassifier | None:

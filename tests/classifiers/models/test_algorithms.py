@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
+from scipy import sparse
 from sklearn.naive_bayes import BernoulliNB, MultinomialNB
 from sklearn.tree import DecisionTreeClassifier
 
@@ -134,3 +135,14 @@ def test_a_symbolic_method_learns_its_threshold_and_assigns_unseen_codes():
 def test_one_telling_word_is_found_among_many(kind):
     words = np.random.default_rng(0).random((600, 1500)) < 0.04
     assert kind().fit(words[:300], words[:300, :2]).predict(words[300:])[words[300:, :2]].mean() > 0.8
+
+
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
+def test_a_linear_model_confined_to_a_few_columns_finds_each_labels_own(form):
+    X = (np.random.default_rng(0).random((200, 60)) < 0.08).astype(float)
+    Y = X[:, [41, 7]].astype(int)
+    model = LinearSVM(columns=3).fit(form(X), Y)
+    weights = model.weights_.toarray()
+    assert weights.argmax(axis=0).tolist() == [41, 7]
+    assert (np.count_nonzero(weights, axis=0) <= 3).all()
+    assert (model.predict(form(X)) == Y).all()
