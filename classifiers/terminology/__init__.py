@@ -13,6 +13,7 @@ from classifiers.terminology.releases import (
     list_releases,
     remove_release,
 )
+from classifiers.terminology.store import releases_in
 from classifiers.terminology.tree import CodeTree
 
 __all__ = [
@@ -33,5 +34,6 @@ __all__ = [
     "import_release",
     "list_releases",
     "open_code_set",
+    "releases_in",
     "remove_release",
 ]

@@ -12,7 +12,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
-from classifiers.home import home
+from classifiers.terminology.store import PARTS, store
 
 BUILT_IN = ("icd10cm", "icd9cm")
 
@@ -74,8 +74,8 @@ def built_in_parts() -> list[Part]:
 
 
 def store_folder() -> Path:
-    """Holds one file a part, named CODE_SET.RELEASE.KIND.DIGEST.gz; "v1" is the version of that layout."""
-    return home() / "code-sets" / "v1"
+    """Holds one file a part, named CODE_SET.RELEASE.KIND.DIGEST.gz."""
+    return store() / PARTS
 
 
 def stored_names(folder: Path) -> tuple[str, ...]:

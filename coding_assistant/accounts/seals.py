@@ -1,29 +1,26 @@
 """Tamper evidence. A record's signature shows a change to it; a chain of seals over the records shows a removal.
 
-Each seal is also appended to a file, which shows if the newest seals and records are cut off together.
+The newest seal is also kept in the storage, as an anchor, which shows if seals and records are cut off together.
 """
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import timedelta
+from io import BytesIO
 from itertools import islice
-from pathlib import Path
 
-from django.conf import settings
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from coding_assistant.accounts.log import SIGNED_FIELDS, keyed_digest, signature_of
 from coding_assistant.accounts.models import AccessRecord, Seal
+from coding_assistant.storage import files
 
 INTERVAL = timedelta(seconds=30)
 MAX_RECORDS_A_SEAL = 10_000
 MAX_FAULTS_TOLD = 20
-
-
-def anchor_file() -> Path:
-    return settings.HOME / "access-log.seals"
+ANCHORS = "seals"
 
 
 def seal_if_due() -> None:
@@ -53,8 +50,27 @@ def seal() -> None:
             new.save()
     except IntegrityError:  # Another worker was quicker.
         return
-    with anchor_file().open("a") as file:
-        file.write(f"{new.last_id} {new.digest}\n")
+    _anchor(new)
+
+
+def _anchor(new: Seal) -> None:
+    """The chain vouches for the earlier seals, so their anchors can go. One whose seal is lost stays, as evidence."""
+    earlier = _anchors()
+    files.put(f"{ANCHORS}/{new.last_id}-{new.digest[:16]}", BytesIO(f"{new.last_id} {new.digest}\n".encode()))
+    for name, lines in earlier.items():
+        oldest = min((int(number) for line in lines if (number := line.split()[0]).isdecimal()), default=0)
+        if _lines(Seal.objects.filter(last_id__range=(oldest, new.last_id - 1))).issuperset(lines):
+            files.delete(name)
+
+
+def _anchors() -> dict[str, list[str]]:
+    """Each file's lines. Release 0.1.0 left one file with a line for every seal."""
+    texts = {name: (files.read(name) or b"").decode(errors="replace") for name in files.names(ANCHORS)}
+    return {name: [line for line in text.splitlines() if line.strip()] for name, text in texts.items()}
+
+
+def _lines(seals: Iterable[Seal]) -> set[str]:
+    return {f"{each.last_id} {each.digest}" for each in seals}
 
 
 def _contents(signatures: Iterable[tuple[int, str]]) -> str:
@@ -82,16 +98,16 @@ class Verdict:
 
 def verify(newest: int | None = None) -> Verdict:
     """Checks every seal, and every record or about that many of the newest."""
-    anchors = anchor_file().read_text().splitlines() if anchor_file().exists() else []  # First, as sealing goes on.
+    anchors = [line for lines in _anchors().values() for line in lines]  # First, as sealing goes on.
     seals = list(Seal.objects.all())
     verdict, previous = Verdict(seals=len(seals)), ""
     for each in seals:
         if each.previous != previous or each.digest != _digest(each):
             verdict.faults.append(f"The chain of seals breaks at record {each.first_id}.")
         previous = each.digest
-    known = {f"{each.last_id} {each.digest}" for each in seals}
-    if lost := [line.split()[0] for line in anchors if line.strip() and line not in known]:
-        verdict.faults.append(f"Seals up to record {lost[-1]} are in {anchor_file().name} but not in the database.")
+    known = _lines(seals)
+    if lost := [line.split()[0] for line in anchors if line not in known]:
+        verdict.faults.append(f"Seals up to record {lost[-1]} are in the storage but not in the database.")
     unsealed = AccessRecord.objects.filter(pk__gt=seals[-1].last_id if seals else 0)
     verdict.complete = len(_read(verdict, unsealed.order_by("-id")[:newest])) != newest
     for each in reversed(seals):

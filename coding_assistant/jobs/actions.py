@@ -1,7 +1,6 @@
 """Starting and cancelling jobs, and finding those that a dead worker or a lost message left behind."""
 
-import shutil
-from collections.abc import Iterable
+from collections.abc import Sequence
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
@@ -15,6 +14,7 @@ from coding_assistant.accounts.models import User
 from coding_assistant.jobs.models import Job
 from coding_assistant.jobs.running import finish
 from coding_assistant.jobs.tasks import send
+from coding_assistant.storage import files as storage
 
 SILENCE = timedelta(seconds=45)
 MAX_ATTEMPTS = 2
@@ -22,28 +22,32 @@ LONGEST_FILE_NAME = 60
 
 
 @transaction.atomic
-def start_job(*, user: User | None, kind: str, title: str, files: Iterable[File] = (), **options: Any) -> Job:
+def start_job(*, user: User | None, kind: str, title: str, files: Sequence[File] = (), **options: Any) -> Job:
     job = Job.objects.create(kind=kind, title=title[:300], options=options, created_by=user)
-    store_uploads(files, job.folder / "uploads")
+    if files:
+        store_uploads(files, job.stored_at)
     transaction.on_commit(lambda: send(job.pk))
     return job
 
 
-def store_uploads(files: Iterable[File], folder: Path) -> None:
+def store_uploads(files: Sequence[File], folder: str) -> None:
     """Each keeps its name, which may say which release it is, in a numbered folder of its own."""
-    shutil.rmtree(folder, ignore_errors=True)
+    storage.remove(folder)  # After a rollback, SQLite uses an id again.
     try:
         for number, file in enumerate(files):
-            (own := folder / str(number)).mkdir(parents=True)
-            with (own / Path(file.name or "upload").name[-LONGEST_FILE_NAME:]).open("wb") as stored:
-                stored.writelines(file.chunks())
-    except OSError as error:
-        shutil.rmtree(folder, ignore_errors=True)
-        raise InputError(f"The upload could not be stored: {error.strerror}.") from None
+            name = Path(file.name or "").name[-LONGEST_FILE_NAME:].replace("\\", "_")
+            storage.put(f"{folder}/{number}/{name if name.strip('.') else 'upload'}", file)
+    except storage.StorageError:
+        storage.remove(folder)
+        raise
 
 
-def stored_uploads(folder: Path) -> list[Path]:
-    return sorted(folder.glob("*/*"), key=lambda path: int(path.parent.name))
+def uploads_of(job: Job, folder: str = "") -> list[Path]:
+    """On this machine, in the order in which they were sent: the job's own, or those in another stored folder."""
+    paths = storage.local(folder or job.stored_at, copy=job.folder / "fetched").glob("*/*")
+    if found := sorted(paths, key=lambda path: int(path.parent.name)):
+        return found
+    raise InputError("The uploaded files are no longer there. Upload them again.")
 
 
 def cancel_job(*, user: User | None, job: Job) -> None:

@@ -7,6 +7,10 @@ from django.utils import timezone
 from classifiers.home import home
 
 
+def scratch() -> Path:
+    return home() / "jobs"
+
+
 class JobQuerySet(models.QuerySet["Job"]):
     def unfinished(self) -> "JobQuerySet":
         return self.filter(status__in=[Job.Status.QUEUED, Job.Status.RUNNING])
@@ -20,6 +24,9 @@ class Job(models.Model):
         RUNNING = "running"
         SUCCEEDED = "succeeded"
         FAILED = "failed"
+
+    BACKUP = "backup"
+    """The kind of the finished row that each backup leaves."""
 
     kind = models.CharField(max_length=40, help_text="Names its handler.")
     title = models.CharField(max_length=300)
@@ -50,8 +57,13 @@ class Job(models.Model):
 
     @property
     def folder(self) -> Path:
-        """For its uploads and drafts. It is removed when the job ends, however it ends."""
-        return home() / "jobs" / str(self.pk)
+        """Scratch space on the machine that runs it. It is removed when the job ends, however it ends."""
+        return scratch() / str(self.pk)
+
+    @property
+    def stored_at(self) -> str:
+        """Holds its uploads until it ends."""
+        return f"jobs/{self.pk}"
 
     @property
     def is_finished(self) -> bool:

@@ -16,7 +16,8 @@ from django.utils.module_loading import autodiscover_modules
 
 from classifiers.errors import InputError
 from coding_assistant.children import spawn
-from coding_assistant.jobs.models import Job
+from coding_assistant.jobs.models import Job, scratch
+from coding_assistant.storage import files
 
 log = logging.getLogger(__name__)
 
@@ -85,6 +86,15 @@ def finish(job: Job, provided: QuerySet[Job], **outcome: Any) -> None:
     job.refresh_from_db()
     if job.is_finished:
         shutil.rmtree(job.folder, ignore_errors=True)
+        with suppress(files.StorageError):  # The sweep for leftovers tries again.
+            files.remove(job.stored_at)
+
+
+def drop_stale_scratch() -> None:
+    """What a killed worker left on this machine."""
+    for folder in scratch().glob("[0-9]*"):
+        if not Job.objects.unfinished().filter(pk=folder.name).exists():
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 def _reporter(job: Job) -> Report:

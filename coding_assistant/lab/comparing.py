@@ -10,7 +10,7 @@ from classifiers.corpus import Record
 from classifiers.errors import InputError
 from classifiers.terminology import open_code_set
 from coding_assistant.accounts.models import User
-from coding_assistant.jobs.actions import cancel_job, start_job, stored_uploads
+from coding_assistant.jobs.actions import cancel_job, start_job, uploads_of
 from coding_assistant.jobs.models import Job
 from coding_assistant.jobs.running import Report
 from coding_assistant.lab.corpora import read_stays, with_codes
@@ -76,7 +76,7 @@ def _records(comparison: Comparison, report: Report) -> tuple[list[Record], list
         return [stay.record for stay in coded], [stay.patient for stay in coded]
     if comparison.source == Source.SAMPLES:
         return shipped_samples(), []
-    paths, code_set = stored_uploads(comparison.job.folder / "uploads"), open_code_set(comparison.scope.code_set)
+    paths, code_set = uploads_of(comparison.job), open_code_set(comparison.scope.code_set)
     stays = read_stays(paths, code_set, lambda: report("Reading the file", 0))
     patients = [digest_of(stay.details["patient"]) if "patient" in stay.details else "" for stay in stays]
     return [with_codes(stay.record, code_set) for stay in stays], patients

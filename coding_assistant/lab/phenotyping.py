@@ -10,7 +10,7 @@ from django.db import transaction
 from classifiers.errors import InputError
 from classifiers.lab.sheets import read_sheet
 from coding_assistant.accounts.models import User
-from coding_assistant.jobs.actions import cancel_job, start_job, stored_uploads
+from coding_assistant.jobs.actions import cancel_job, start_job, uploads_of
 from coding_assistant.jobs.models import Job
 from coding_assistant.jobs.running import Report
 from coding_assistant.lab.comparing import remove
@@ -42,7 +42,7 @@ def perform(job: Job, report: Report) -> dict[str, Any]:
 
     study = PhenotypeStudy.objects.get(job=job)
     report("Reading the sheet", 0)
-    (path,) = stored_uploads(job.folder / "uploads")
+    (path,) = uploads_of(job)
     sheet = read_sheet(path.read_bytes(), study.name, job.options["text_column"])
     result = compare_phenotypes(sheet, Plan(**study.plan), lambda done, total, step: report(step[:200], done / total))
     study.texts.all().delete()  # What an attempt that was killed left behind.

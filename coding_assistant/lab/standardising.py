@@ -14,7 +14,7 @@ from classifiers.errors import InputError
 from classifiers.terminology import CodeSet, open_code_set
 from coding_assistant.accounts.models import User
 from coding_assistant.downloads import CORPUS_MEDIA_TYPE, streamed_download
-from coding_assistant.jobs.actions import start_job, stored_uploads
+from coding_assistant.jobs.actions import start_job, uploads_of
 from coding_assistant.jobs.models import Job
 from coding_assistant.jobs.running import Report
 from coding_assistant.lab.corpora import read_stays
@@ -41,7 +41,7 @@ def perform(job: Job, report: Report) -> dict[str, Any]:
     from classifiers.lab.standardisation import propose_groups  # Here, so that the web server starts without it.
 
     corpus = Standardisation.objects.get(job=job)
-    paths, code_set = stored_uploads(job.folder / "uploads"), open_code_set(corpus.code_set)
+    paths, code_set = uploads_of(job), open_code_set(corpus.code_set)
     stays = read_stays(paths, code_set, lambda: report("Reading the file", 0.1))
     report("Grouping the wordings", 0.3)
     if not (groups := propose_groups([stay.record for stay in stays], engine_for(None, corpus.code_set))):

@@ -5,9 +5,11 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
-from classifiers.home import home
 from classifiers.results import Policy
 from coding_assistant.append_only import AppendOnly
+from coding_assistant.storage import files
+
+BUNDLES = "models"
 
 
 class Scope(NamedTuple):
@@ -56,6 +58,7 @@ class ModelVersion(Scoped):
     )
     verdict = models.CharField(max_length=20, choices=Verdict)
     card = models.JSONField(help_text="A copy of the bundle's: data, settings, figures and who.")
+    erased_at = models.DateTimeField(null=True, help_text="When its bundle was deleted. The row stays, for the record.")
 
     def __str__(self) -> str:
         return f"Model {self.pk}"
@@ -64,8 +67,13 @@ class ModelVersion(Scoped):
         return reverse("retraining:model", args=[self.pk])
 
     @property
+    def stored_at(self) -> str:
+        return f"{BUNDLES}/{self.digest}"
+
+    @property
     def folder(self) -> Path:
-        return home() / "models" / self.digest
+        """The bundle, on this machine."""
+        return files.local(self.stored_at)
 
 
 class Activation(Scoped):
@@ -103,6 +111,12 @@ class LocalPhrase(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["code_set", "language", "text", "code"], name="one_ruling_a_wording")
         ]
+
+
+class ReleaseFile(models.Model):
+    """With a shared storage, the imported files that are in force."""
+
+    name = models.CharField(max_length=200, primary_key=True, help_text="Below `code-sets/`.")
 
 
 class PhenotypeClassifier(models.Model):

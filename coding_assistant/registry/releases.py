@@ -1,12 +1,8 @@
 """Changing the installed releases. A change is compiled in a staging folder first, so that no coder waits for it."""
 
-import os
-import shutil
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from datetime import date, timedelta
 from functools import lru_cache
-from pathlib import Path
 from typing import Any
 
 from django.conf import settings
@@ -15,16 +11,16 @@ from django.core.files.uploadedfile import UploadedFile
 import classifiers
 from classifiers import terminology
 from classifiers.errors import InputError
-from classifiers.home import home
 from classifiers.terminology import Changes, Release, code_set_names, list_releases, open_code_set
 from classifiers.terminology.search import search
+from classifiers.terminology.store import releases_in, stored_files
 from coding_assistant.accounts.models import User
-from coding_assistant.jobs.actions import start_job, stored_uploads
+from coding_assistant.jobs.actions import start_job, uploads_of
 from coding_assistant.jobs.models import Job
 from coding_assistant.jobs.running import Report
+from coding_assistant.registry import release_files
 
 KIND = "release"
-STORE = "code-sets"
 FIRST_YEAR = 2016
 
 
@@ -61,60 +57,41 @@ _compared = lru_cache(maxsize=2)(terminology.compare_releases)
 
 
 def perform(job: Job, report: Report) -> dict[str, Any]:
-    staging, installed = job.folder / "home", _files(home() / STORE)
-    uploads = stored_uploads(job.folder / "uploads")
-    with _staged_in(staging):
-        report("Reading the files", 0.05)
-        releases = _change(job.options, uploads)
-        names = {release.name for release in releases} | set(job.options.get("remove", [])[:1])
-        _warm([release for release in list_releases() if release.name in names], report)
-    report("Installing", 1)
-    staged = _files(staging / STORE)
-    for name in staged - installed:
-        (home() / STORE / name).parent.mkdir(parents=True, exist_ok=True)
-        (staging / STORE / name).replace(home() / STORE / name)
-    for name in installed - staged:
-        (home() / STORE / name).unlink(missing_ok=True)
+    with release_files.staged(job.folder) as staging:
+        with releases_in(staging):
+            before = stored_files()
+            report("Reading the files", 0.05)
+            releases = _change(job)
+            names = {release.name for release in releases} | set(job.options.get("remove", [])[:1])
+            affected = of_code_sets(names)
+            for number, release in enumerate(affected):
+                report(f"Indexing {release.name} {release.release}", 0.15 + 0.85 * number / len(affected))
+                compile_for_pages(release)
+                classifiers.Engine.default(release.name, release.starts)
+        report("Installing", 1)
+        release_files.install(staging, before)
     return {"releases": [{"code_set": release.name, "release": release.release} for release in releases]}
 
 
-def _change(options: dict[str, Any], uploads: list[Path]) -> list[Release]:
+def _change(job: Job) -> list[Release]:
+    options = job.options
     if "remove" in options:
         terminology.remove_release(*options["remove"])
         return []
     if "year" in options:
         return terminology.download_release(options["year"], settings.CDC_URL)
-    return terminology.import_release(uploads, options["name"] or None, options["language"] or None)
+    return terminology.import_release(uploads_of(job), options["name"] or None, options["language"] or None)
 
 
-def _warm(releases: list[Release], report: Report) -> None:
-    """Every release of the code set, since each borrows from the others."""
-    for number, release in enumerate(releases):
-        report(f"Indexing {release.name} {release.release}", 0.15 + 0.85 * number / len(releases))
-        code_set = open_code_set(release.name, release.starts)
-        for procedures in (False, True):
-            search(code_set, "heart", procedures=procedures)
-        classifiers.Engine.default(release.name, release.starts)
+def of_code_sets(names: set[str]) -> list[Release]:
+    """A change affects every release of its code set, since each borrows from the others."""
+    return [release for release in list_releases() if release.name in names]
 
 
-@contextmanager
-def _staged_in(staging: Path) -> Iterator[None]:
-    """A data folder with a copy of the releases and the real cache, whose files are named by their content."""
-    real = home()
-    shutil.rmtree(staging, ignore_errors=True)
-    for name in (STORE, "cache"):
-        (real / name).mkdir(exist_ok=True)
-    shutil.copytree(real / STORE, staging / STORE)
-    (staging / "cache").symlink_to(real / "cache", target_is_directory=True)
-    os.environ["CODING_ASSISTANT_HOME"] = str(staging)  # A job has its process to itself.
-    try:
-        yield
-    finally:
-        os.environ["CODING_ASSISTANT_HOME"] = str(real)
-
-
-def _files(folder: Path) -> set[Path]:
-    return {path.relative_to(folder) for path in folder.rglob("*") if path.is_file()}
+def compile_for_pages(release: Release) -> None:
+    code_set = open_code_set(release.name, release.starts)
+    for procedures in (False, True):
+        search(code_set, "heart", procedures=procedures)
 
 
 def check_code_set(name: str) -> None:

@@ -1,14 +1,22 @@
-"""Registering, activating and rolling back models."""
+"""Registering, activating, rolling back and erasing models."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
+from io import BytesIO
 from pathlib import Path
 
 from django.db import transaction
+from django.utils import timezone
 
 from classifiers.errors import InputError
 from classifiers.model import Model
 from coding_assistant.accounts.models import User
-from coding_assistant.registry.models import Activation, ModelVersion, Scope
+from coding_assistant.registry.models import BUNDLES, Activation, ModelVersion, Scope
+from coding_assistant.storage import files
+
+UNSETTLED = f"{BUNDLES}/unsettled"
+"""Marks each bundle that is stored but may never get its row. No other is ever taken for a leftover."""
 
 
 def current_activation(scope: Scope) -> Activation | None:
@@ -25,23 +33,51 @@ def name_of(version: ModelVersion | None) -> str:
     return str(version or "the shipped model")
 
 
-def register(
-    *, user: User | None, model: Model, draft: Path, baseline: ModelVersion | None, verdict: str
-) -> ModelVersion:
-    """Moves a saved bundle into the registry. The row comes last, so every version has its whole bundle."""
-    Model.load(draft)
+@contextmanager
+def storing(draft: Path) -> Iterator[None]:
+    """Stores a saved bundle, and keeps it if it is registered meanwhile. So every version has its whole bundle."""
+    digest = Model.load(draft).version
+    files.put(f"{UNSETTLED}/{digest}", BytesIO())
+    try:
+        files.put_folder(f"{BUNDLES}/{digest}", draft)
+        yield
+    finally:
+        settle_bundle(digest)
+
+
+def unsettled_bundles() -> list[str]:
+    return [name.removeprefix(f"{UNSETTLED}/") for name in files.names(UNSETTLED)]
+
+
+def settle_bundle(digest: str) -> None:
+    if not ModelVersion.objects.filter(digest=digest).exists():
+        files.remove(f"{BUNDLES}/{digest}")
+    files.delete(f"{UNSETTLED}/{digest}")
+
+
+def register(*, user: User | None, model: Model, baseline: ModelVersion | None, verdict: str) -> ModelVersion:
     scope = Scope.of(model.code_set, model.policy)._asdict()
-    version = ModelVersion(
+    return ModelVersion.objects.create(
         **scope, digest=model.version, baseline=baseline, verdict=verdict, card=model.card, created_by=user
     )
-    version.folder.parent.mkdir(mode=0o700, exist_ok=True)
-    draft.rename(version.folder)
-    version.save()
-    return version
+
+
+def mark_erased(*, version: ModelVersion) -> None:
+    """The one change that a version ever has. Once it is committed, `remove_bundle` follows."""
+    version.erased_at = timezone.now()
+    version.card.get("comparison", {})["examples"] = []
+    ModelVersion._base_manager.filter(pk=version.pk).update(erased_at=version.erased_at, card=version.card)
+
+
+def remove_bundle(version: ModelVersion) -> None:
+    """Other machines drop their copies by themselves."""
+    files.remove(version.stored_at)
 
 
 def damage(version: ModelVersion) -> str:
-    """What is wrong with the bundle on disk, if anything."""
+    """What is wrong with the bundle, if anything."""
+    if version.erased_at:
+        return f"{version} was erased, because it was trained on charts that were later deleted."
     stamps = tuple((path.name, path.stat().st_mtime_ns) for path in sorted(version.folder.glob("*")))
     if _digest(version.folder, stamps) == version.digest:
         return ""

@@ -2,6 +2,7 @@
 
 from datetime import date
 
+from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
@@ -11,7 +12,7 @@ from classifiers.terminology import Release, list_releases, open_code_set
 from coding_assistant.accounts.access import ADMINS, SignedInRequest, allow
 from coding_assistant.jobs.models import Job
 from coding_assistant.jobs.views import refusals_shown
-from coding_assistant.registry import releases
+from coding_assistant.registry import release_files, releases
 
 FISCAL_YEAR_OPENS = 10
 ROWS_A_PAGE = 200
@@ -35,6 +36,8 @@ def release_list(request: SignedInRequest) -> HttpResponse:
                     user=request.user, files=request.FILES.getlist("file"), name=name, language=language
                 )
         return redirect("registry:releases")
+    if release_files.differences():
+        messages.info(request, "This server is still indexing the latest change. Reload the page in a minute.")
     today, current = date.today(), open_code_set()
     year = today.year + (today.month >= FISCAL_YEAR_OPENS)
     context = {

@@ -1,12 +1,9 @@
-from pathlib import Path
-
 from django.conf import settings
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from classifiers.home import home
 from coding_assistant.charts.models import Chart, Finalisation
 from coding_assistant.jobs.models import Job
 from coding_assistant.registry.models import ModelVersion
@@ -36,9 +33,9 @@ class HistoryImport(models.Model):
         return reverse("retraining:history_import", args=[self.pk])
 
     @property
-    def folder(self) -> Path:
+    def stored_at(self) -> str:
         """Holds the uploads until they are imported or discarded."""
-        return home() / "history-uploads" / str(self.pk)
+        return f"history-uploads/{self.pk}"
 
 
 class PastStay(models.Model):

@@ -73,9 +73,9 @@ def perform(job: Job, report: Report) -> dict[str, Any]:
     report("Saving", 0.98)
     model.card |= _card(job, model, rest) | {"comparison": comparison}
     model.save(draft := job.folder / "bundle")
-    with transaction.atomic():
+    with versions.storing(draft), transaction.atomic():
         report("Registering", 1)
-        version = versions.register(user=job.created_by, model=model, draft=draft, baseline=live, verdict=verdict)
+        version = versions.register(user=job.created_by, model=model, baseline=live, verdict=verdict)
         TrainedOn.objects.create(version=version, patients=sorted({stay.patient for stay in rest}))
         unchanged = versions.live_version(scope) == live
         if job.options["activates"] and verdict == ModelVersion.Verdict.BETTER and unchanged:

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from classifiers.errors import InputError
-from classifiers.home import home
 from classifiers.terminology.parts import write_whole
+from classifiers.terminology.store import LISTS, store
 
 CODE = re.compile(r"[A-Z]\d[\dA][\dA-Z.+*†/!-]{0,17}", re.IGNORECASE)
 RANGE = re.compile(r"\(?([A-Z]\d[\dA])\s*[-–]\s*([A-Z]\d[\dA])\)?", re.IGNORECASE)
@@ -49,13 +49,8 @@ class Stored(NamedTuple):
         return [Entry(code, title, complete, tuple(inclusions)) for code, title, complete, inclusions in rows]
 
 
-def _folder() -> Path:
-    """The last part is the version of the layout and of the files' content."""
-    return home() / "code-sets" / "lists-v1"
-
-
 def stored_lists() -> dict[str, Stored]:
-    paths = sorted(_folder().glob(f"*.*.*.*{_SUFFIX}"))
+    paths = sorted((store() / LISTS).glob(f"*.*.*.*{_SUFFIX}"))
     found = (Stored._make([*path.name.split(".")[:3], path]) for path in paths)
     return {stored.name: stored for stored in found}
 
@@ -64,7 +59,7 @@ def store_list(national: NationalList) -> None:
     """Takes the place of any earlier list of that name."""
     content = json.dumps(national.entries, ensure_ascii=False).encode()
     stem = f"{national.name}.{national.release}.{national.language}"
-    write_whole(_folder(), stem, _SUFFIX, content, replacing=f"{national.name}.*{_SUFFIX}")
+    write_whole(store() / LISTS, stem, _SUFFIX, content, replacing=f"{national.name}.*{_SUFFIX}")
 
 
 def remove_list(name: str, release: str) -> None:

@@ -1,6 +1,5 @@
 """Previewing, importing and removing history."""
 
-import shutil
 from collections.abc import Sequence
 from datetime import timedelta
 from itertools import islice
@@ -14,7 +13,7 @@ from classifiers.errors import InputError
 from classifiers.results import Policy
 from classifiers.terminology import code_set_names
 from coding_assistant.accounts.models import User
-from coding_assistant.jobs.actions import start_job, store_uploads, stored_uploads
+from coding_assistant.jobs.actions import start_job, store_uploads, uploads_of
 from coding_assistant.jobs.models import Job
 from coding_assistant.jobs.running import Report
 from coding_assistant.retraining.history.cleansing import Cleanser
@@ -22,6 +21,7 @@ from coding_assistant.retraining.history.columns import ROLES
 from coding_assistant.retraining.history.joining import Joiner
 from coding_assistant.retraining.history.sources import Contents, Source
 from coding_assistant.retraining.models import HistoryImport, PastStay
+from coding_assistant.storage import files as storage
 
 KIND = "history"
 ROWS_SHOWN = 4
@@ -48,7 +48,7 @@ def upload_history(
     name = ", ".join(file.name or "a file" for file in files)[:300]
     source = HistoryImport.objects.create(name=name, code_set=code_set, policy=policy, created_by=user)
     try:
-        store_uploads(files, source.folder)
+        store_uploads(files, source.stored_at)
     except InputError:
         source.delete()
         raise
@@ -77,7 +77,7 @@ def read_history(*, user: User | None, source: HistoryImport, roles: Any = None,
 def remove_history(*, source: HistoryImport) -> None:
     """Models that were trained on it keep what they learned."""
     _refuse_if_busy(source)
-    shutil.rmtree(source.folder, ignore_errors=True)
+    storage.remove(source.stored_at)
     source.delete()
 
 
@@ -90,7 +90,7 @@ def discard_forgotten() -> None:
 
 def perform(job: Job, report: Report) -> dict[str, Any]:
     source = HistoryImport.objects.get(pk=job.options["source"])
-    contents = Contents(stored_uploads(source.folder), lambda: report("Opening the files", 0.1))
+    contents = Contents(uploads_of(job, source.stored_at), lambda: report("Opening the files", 0.1))
     if not contents.tables:
         raise InputError(
             "There is no table of codes. Add one as CSV, XLSX or JSON Lines, with a column that names each note."
@@ -124,7 +124,7 @@ def _store(source: HistoryImport, stays: list[PastStay], report: Report) -> None
     report("Finishing", 1)
     source.tables, source.imported_at = [table | {"rows": []} for table in source.tables], timezone.now()
     source.save(update_fields=["tables", "imported_at"])
-    shutil.rmtree(source.folder, ignore_errors=True)
+    storage.remove(source.stored_at)
 
 
 def _described(table: Source) -> dict[str, Any]:

@@ -12,6 +12,7 @@ from coding_assistant.retraining.history.actions import upload_history
 from coding_assistant.retraining.history.cells import identify, written_codes
 from coding_assistant.retraining.models import PastStay
 from coding_assistant.retraining.stays import coded_stays
+from coding_assistant.storage import files as storage
 
 STAYS = [("Gout, hypertension.", "M10.9", ["M10.9", "I10"], []), ("Appendicitis.", "K35.80", ["K35.80"], ["0DTJ4ZZ"])]
 
@@ -64,7 +65,7 @@ def imported(admin, run_jobs):
 @pytest.mark.parametrize("name", SHAPES)
 def test_every_shape_gives_the_same_stays(imported, name):
     source = imported(name, SHAPES[name])
-    assert (source.job.error, source.remarks, source.folder.exists()) == ("", [], False)
+    assert (source.job.error, source.remarks, storage.names(source.stored_at)) == ("", [], [])
     assert list(PastStay.objects.values_list("text", "principal", "diagnoses", "procedures")) == STAYS
 
 

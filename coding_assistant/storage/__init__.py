@@ -1,0 +1,1 @@
+"""Durable files. They go through Django's default storage, so that every machine of an installation can reach them."""
