@@ -4,7 +4,18 @@ import pytest
 from django.test import Client
 from django.urls import URLResolver, get_resolver
 
-PUBLIC = {"/login/", "/logout/", "/setup/1/", "/healthz", "/login/code/", "/session/", "/sso/", "/sso/callback/"}
+PUBLIC = {
+    "/login/",
+    "/logout/",
+    "/setup/1/",
+    "/healthz",
+    "/login/code/",
+    "/session/",
+    "/sso/",
+    "/sso/callback/",
+    "/readyz",
+    "/metrics",
+}
 ADMIN_AREAS = (
     "users|releases|models|training-runs|history-imports|vocabulary|monitoring|exports/corpus|phenotypes"
     "|retention|status|lab(?!/standardisations)"
