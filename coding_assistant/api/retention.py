@@ -1,3 +1,119 @@
-from django.urls import URLPattern
+"""Deleting charts, the retention period and legal holds. Identifiers travel in bodies, never in addresses."""
 
-urlpatterns: list[URLPattern] = []
+from django.shortcuts import get_object_or_404
+from django.urls import path, reverse
+from rest_framework.generics import ListAPIView
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from coding_assistant.accounts import log
+from coding_assistant.accounts.access import ADMINS, allow
+from coding_assistant.api import retention_shapes as shapes
+from coding_assistant.api.access import caller
+from coding_assistant.api.shapes import body_of, documented
+from coding_assistant.retention import actions, holds, period, trained
+from coding_assistant.retention.models import Deletion, Hold, Period
+
+
+@allow(ADMINS)
+class PreviewDeletion(APIView):
+    @documented("What deleting a patient or a stay would take", body=shapes.Sought, answer=shapes.DeletionPreview)
+    def post(self, request: Request) -> Response:
+        preview = actions.preview(**body_of(request, shapes.Sought))
+        log.concerns(request, *preview.shown_charts)
+        return Response(shapes.DeletionPreview(preview).data)
+
+
+@allow(ADMINS)
+class Deletions(ListAPIView):
+    queryset = Deletion.objects.select_related("created_by")
+    serializer_class = shapes.DeletionOut
+
+    @documented("Delete what a preview showed", body=shapes.NewDeletion, answer=shapes.DeletionInFull, status=201)
+    def post(self, request: Request) -> Response:
+        body = body_of(request, shapes.NewDeletion)
+        confirmation = body.pop("confirmation")
+        deletion = actions.delete(user=caller(request), preview=actions.preview(**body), confirmation=confirmation)
+        location = reverse("api:deletion", args=[deletion.pk])
+        return Response(shapes.DeletionInFull(deletion).data, 201, headers={"Location": location})
+
+
+@allow(ADMINS)
+class OneDeletion(APIView):
+    @documented("A deletion's record", answer=shapes.DeletionInFull)
+    def get(self, request: Request, deletion_id: int) -> Response:
+        return Response(shapes.DeletionInFull(get_object_or_404(Deletion, pk=deletion_id)).data)
+
+
+@allow(ADMINS)
+class PreviewPeriod(APIView):
+    @documented("What a retention period would delete now", body=shapes.Months, answer=shapes.PeriodPreview)
+    def post(self, request: Request) -> Response:
+        return Response(shapes.PeriodPreview(period.preview_period(**body_of(request, shapes.Months))).data)
+
+
+@allow(ADMINS)
+class RetentionPeriod(APIView):
+    @documented("The retention period", answer=shapes.PeriodOut)
+    def get(self, request: Request) -> Response:
+        current = Period.objects.first()
+        return Response({"months": current and current.months, "paused": bool(current and period.is_paused(current))})
+
+    @documented("Set the retention period", body=shapes.NewPeriod, answer=shapes.PeriodOut)
+    def post(self, request: Request) -> Response:
+        period.set_period(user=caller(request), **body_of(request, shapes.NewPeriod))
+        return self.get(request)
+
+    @documented("Turn the retention period off", answer=None, status=204)
+    def delete(self, request: Request) -> Response:
+        period.end_period(user=caller(request))
+        return Response(status=204)
+
+
+@allow(ADMINS)
+class LegalHolds(ListAPIView):
+    queryset = Hold.objects.select_related("created_by")
+    serializer_class = shapes.HoldOut
+
+    @documented("Place a legal hold", body=shapes.NewHold, answer=shapes.HoldOut, status=201)
+    def post(self, request: Request) -> Response:
+        hold = holds.place_hold(user=caller(request), **body_of(request, shapes.NewHold))
+        return Response(shapes.HoldOut(hold).data, 201)
+
+
+@allow(ADMINS)
+class OneLegalHold(APIView):
+    @documented("Release a legal hold", answer=None, status=204)
+    def delete(self, request: Request, hold_id: int) -> Response:
+        holds.release_hold(user=caller(request), hold=get_object_or_404(Hold, pk=hold_id))
+        return Response(status=204)
+
+
+@allow(ADMINS)
+class MarkedModels(APIView):
+    @documented("The models that were trained on deleted charts", answer=shapes.MarkedModels)
+    def get(self, request: Request) -> Response:
+        marked = {"models": trained.marked_versions(), "phenotypes": [each.pk for each in trained.marked_phenotypes()]}
+        return Response(shapes.MarkedModels(marked).data)
+
+
+@allow(ADMINS)
+class EraseModels(APIView):
+    @documented("Erase models that were trained on deleted charts", body=shapes.ModelsToErase, answer=None, status=204)
+    def post(self, request: Request) -> Response:
+        trained.erase_models(user=caller(request), numbers=body_of(request, shapes.ModelsToErase)["models"])
+        return Response(status=204)
+
+
+urlpatterns = [
+    path("retention/deletions/", Deletions.as_view(), name="deletions"),
+    path("retention/deletions/preview/", PreviewDeletion.as_view(), name="preview_deletion"),
+    path("retention/deletions/<int:deletion_id>/", OneDeletion.as_view(), name="deletion"),
+    path("retention/period/", RetentionPeriod.as_view(), name="retention_period"),
+    path("retention/period/preview/", PreviewPeriod.as_view(), name="preview_retention_period"),
+    path("retention/holds/", LegalHolds.as_view(), name="legal_holds"),
+    path("retention/holds/<int:hold_id>/", OneLegalHold.as_view(), name="legal_hold"),
+    path("retention/models/", MarkedModels.as_view(), name="marked_models"),
+    path("retention/models/erase/", EraseModels.as_view(), name="erase_models"),
+]

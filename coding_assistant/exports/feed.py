@@ -8,11 +8,13 @@ from coding_assistant.exports.final_codes import billable_charts
 from coding_assistant.exports.models import FeedEntry
 from coding_assistant.locks import one_at_a_time
 
+PLACING = "feed"
+
 
 def entries_after(cursor: int, limit: int) -> list[FeedEntry]:
     unplaced = billable_charts().filter(finalisation__feed_entry=None).order_by("finalisation")
     if unplaced.exists():
-        with one_at_a_time("feed"):
+        with one_at_a_time(PLACING):
             finalisations = unplaced.values_list("finalisation", flat=True)
             FeedEntry.objects.bulk_create(FeedEntry(finalisation_id=each) for each in finalisations)
     return list(FeedEntry.objects.filter(pk__gt=cursor).order_by("id")[:limit])
