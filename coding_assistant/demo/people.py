@@ -30,9 +30,10 @@ def code_sheet(user: User, sheet: Sheet, stay: Stay, chance: Random, slips: floa
         if edit.force == Force.BLOCKING and edit.codes and edit.codes[0] != sheet.principal:
             actions.decide(user=user, sheet=sheet, code=edit.codes[0], action="reject")
     diagnoses = list(sheet.entries.filter(is_procedure=False).values_list("code", flat=True))
-    for code in diagnoses:
-        if not sheet.entries.filter(code=code, poa="Y").exists():
-            actions.set_poa(user=user, sheet=sheet, codes=[code], poa="N" if chance.random() < slips / 2 else "Y")
+    flagged = set(sheet.entries.filter(poa="Y").values_list("code", flat=True))
+    flags = {code: "N" if chance.random() < slips / 2 else "Y" for code in diagnoses if code not in flagged}
+    for poa in sorted(set(flags.values())):
+        actions.set_poa(user=user, sheet=sheet, codes=[code for code in flags if flags[code] == poa], poa=poa)
     # The same for every chart, with or without suggestions: the demo must not seem to have measured an effect.
     actions.record_time(sheet=sheet, seconds=chance.randint(240, 900))
     principal = next((code for code in diagnoses if code[:3] == stay.principal[:3]), "")

@@ -7,6 +7,7 @@ from itertools import cycle
 from random import Random
 from unittest.mock import patch
 
+from django.contrib.auth.hashers import make_password
 from django.db import transaction
 from django.utils import timezone
 
@@ -26,14 +27,9 @@ from coding_assistant.demo.people import code_sheet
 from coding_assistant.demo.place import PASSWORD, USERS
 from coding_assistant.demo.stays import Stay, demo_stays
 from coding_assistant.intake.documents import Incoming, Source
-from coding_assistant.jobs import running
-from coding_assistant.lab.comparing import start_comparison
 from coding_assistant.practice import actions as practice
 from coding_assistant.practice.masking import Masked
-from coding_assistant.registry import versions
-from coding_assistant.registry.models import ModelVersion
 from coding_assistant.registry.vocabulary import rule_on_phrase
-from coding_assistant.retraining.training import start_training
 
 SLIPS = {"casey": 0.02, "dana": 0.06, "eli": 0.16}
 DAYS_WAITING = (33, 19, 12, 9, 6, 5, 2, 1)
@@ -58,9 +54,8 @@ class Story:
         self.chance = Random("demo")
         self.stays: dict[int, Stay] = {}
         with days_ago(40):
-            self.users = {
-                name: create_user(username=name, role=role, password=PASSWORD) for name, role in USERS.items()
-            }
+            self.users = {name: create_user(username=name, role=role, password=None) for name, role in USERS.items()}
+            User.objects.update(password=make_password(PASSWORD))  # Hashing is slow, and this password is public.
             self.supervisor, self.admin = self.users["sam"], self.users["alex"]
             issue_token(user=self.users["casey"], name="Demo billing export", by=self.admin)
             self.trial = trials.start_trial(user=self.supervisor, percent=30, seed="demo")
@@ -147,28 +142,6 @@ class Story:
                     sheet = practice.attempt(user=learner, exercise=exercise).sheet
                     code_sheet(learner, sheet, self.stays[chart.pk], self.chance, slips=0.3)
 
-    def retrain(self) -> None:
-        rule_on_phrase(user=self.admin, text="sugar diabetes", code="E11.9", blocked=False)
-        if job := running.claim(start_training(user=self.admin).pk):
-            running.perform(job)
-        for version in ModelVersion.objects.all():
-            if not versions.obstacle(version):
-                versions.activate(user=self.admin, version=version)
-
-    def compare(self) -> None:
-        comparison = start_comparison(
-            user=self.admin,
-            source="charts",
-            features=["glosses", "tfidf"],
-            models=["svm", "mlknn"],
-            levels=["chapter"],
-            min_frequency=3,
-            sweeps={"min_frequency": ["3", "6", "9"]},
-            folds=3,
-        )
-        if job := running.claim(comparison.job_id):
-            running.perform(job)
-
     def leave_work(self, stays: list[Stay]) -> None:
         waiting = [self.admit(stay, days) for stay, days in zip(stays, DAYS_WAITING, strict=True)]
         for chart, name in zip(waiting, ["eli", "dana", "casey", "casey"], strict=False):
@@ -189,8 +162,6 @@ def populate(progress: Callable[[str], None]) -> None:
     progress("Making the demo: audits and exercises.")
     story.audit()
     story.teach()
-    progress("Making the demo: retraining.")
-    story.retrain()
-    story.compare()
+    rule_on_phrase(user=story.admin, text="sugar diabetes", code="E11.9", blocked=False)
     story.leave_work(stays[-left:])
     queue_errands(story.admin, story.users["casey"])

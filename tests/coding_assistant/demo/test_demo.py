@@ -30,15 +30,15 @@ def test_a_real_installation_that_happens_to_be_called_demo_is_left_alone(monkey
 
 
 def test_the_demo_gives_every_report_and_every_step_of_an_audit_something_to_show(
-    db, scripted_engine, monkeypatch, settings, client_for
+    db, scripted_engine, settings, client_for
 ):
-    monkeypatch.setattr(story.running, "perform", lambda job: None)  # Training has tests of its own, and is slow.
     settings.IS_DEMO = True
     story.populate(lambda message: None)
     story.populate(pytest.fail)
     assert set(User.objects.values_list("role", flat=True)) == set(Role.values)
     assert (Chart.objects.workload().count(), Attempt.objects.count()) == (44, 2)
-    assert [job.kind for job in Job.objects.order_by("id")] == ["training", "comparison", "history", "standardisation"]
+    queued = Job.objects.unfinished().order_by("id").values_list("kind", flat=True)
+    assert list(queued) == ["training", "history", "standardisation", "comparison", "phenotypes"]
     assert set(Audit.objects.values_list("status", flat=True)) == set(Audit.Status.values) - {"cancelled"}
     supervisor = User.objects.get(role="supervisor")
     assert check_password(place.PASSWORD, supervisor.password)
