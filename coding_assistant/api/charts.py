@@ -3,8 +3,7 @@
 from datetime import date
 from typing import Any
 
-from django.db.models import QuerySet, Value
-from django.db.models.functions import Replace
+from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from rest_framework.generics import ListAPIView
@@ -12,7 +11,6 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from classifiers.terminology.codes import bare
 from coding_assistant.accounts.access import CODING_ROLES, allow
 from coding_assistant.api.access import caller
 from coding_assistant.api.idempotency import KEY, once
@@ -28,7 +26,9 @@ from coding_assistant.api.serializers import (
 )
 from coding_assistant.api.shapes import body_of, documented, query_of
 from coding_assistant.charts import actions
-from coding_assistant.charts.models import Chart, Entry, Sheet
+from coding_assistant.charts.blindness import hidden_from
+from coding_assistant.charts.filters import coded_with
+from coding_assistant.charts.models import Chart
 from coding_assistant.intake.documents import read_submission
 
 
@@ -42,8 +42,8 @@ class Charts(ListAPIView):
         if wanted.keys() & {"start", "end"}:
             wanted["discharge_date__range"] = wanted.pop("start", date.min), wanted.pop("end", date.max)
         if code := wanted.pop("code", ""):
-            entries = Entry.objects.filter(sheet__kind=Sheet.Kind.CODER).alias(bare=Replace("code", Value(".")))
-            wanted["pk__in"] = entries.filter(bare__startswith=bare(code)).values("sheet__chart")
+            hidden = list(hidden_from(caller(self.request)))
+            queryset = queryset.filter(coded_with(code, or_below=True)).exclude(pk__in=hidden)
         return queryset.filter(**wanted)
 
     @documented("List the charts; the period is of discharge", query=[ChartFilter], answer=ChartSummary(many=True))
@@ -67,9 +67,11 @@ class Charts(ListAPIView):
 class OneChart(APIView):
     @documented("A chart, with its suggestions and decisions", answer=ChartOut)
     def get(self, request: Request, chart_id: int) -> Response:
-        charts = Chart.objects.select_related("run", "created_by")
-        chart = get_object_or_404(charts, pk=chart_id)
-        return Response(ChartOut(chart, context={"chart": chart}).data)
+        chart = get_object_or_404(Chart.objects.select_related("run", "created_by", "assigned_to"), pk=chart_id)
+        shown = ChartOut(chart, context={"chart": chart}).data
+        if chart.pk in hidden_from(caller(request)):  # It stays open, since the auditor needs the text.
+            shown |= {"principal": None, "codes": None, "diagnoses": [], "procedures": [], "decisions": [], "flags": []}
+        return Response(shown)
 
 
 @allow(CODING_ROLES)

@@ -11,8 +11,10 @@ from rest_framework.views import APIView
 
 from coding_assistant.accounts import log
 from coding_assistant.accounts.access import ADMINS, CODING_ROLES, allow
+from coding_assistant.api.access import caller
 from coding_assistant.api.paging import Limited
 from coding_assistant.api.shapes import Id, Period, documented, query_of
+from coding_assistant.charts.blindness import refuse_if_hidden
 from coding_assistant.charts.models import Chart
 from coding_assistant.downloads import CORPUS_MEDIA_TYPE
 from coding_assistant.exports import fhir, files
@@ -93,7 +95,9 @@ class Feed(APIView):
         entries = entries_after(query["after"], query["limit"] + 1)
         page = entries[: query["limit"]]
         results = list(claims([entry.finalisation_id for entry in page]))
-        log.concerns(request, *(claim["chart"] for claim in results))
+        charts = [claim["chart"] for claim in results]
+        refuse_if_hidden(caller(request), charts)
+        log.concerns(request, *charts)
         cursor = page[-1].pk if page else query["after"]
         return Response(FeedPage({"results": results, "cursor": cursor, "more": len(entries) > len(page)}).data)
 

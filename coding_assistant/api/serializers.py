@@ -160,8 +160,8 @@ class ChartOut(ChartSummary):
     principal = serializers.SerializerMethodField()
     diagnoses = serializers.SerializerMethodField()
     procedures = serializers.SerializerMethodField()
-    decisions = DecisionOut(many=True, source="sheet.decisions")
-    codes = CodesOut(source="*")
+    decisions = serializers.SerializerMethodField()
+    codes = CodesOut(source="*", allow_null=True, help_text="Null while the caller audits the chart blind.")
     documents = DocumentOut(many=True)
     flags = serializers.SerializerMethodField()
 
@@ -182,6 +182,10 @@ class ChartOut(ChartSummary):
     @extend_schema_field(SuggestionOut(many=True))
     def get_procedures(self, chart: Chart) -> Any:
         return self._suggestions(chart, is_procedure=True)
+
+    @extend_schema_field(DecisionOut(many=True))
+    def get_decisions(self, chart: Chart) -> Any:
+        return DecisionOut(chart.sheet.decisions.select_related("user"), many=True, context=self.context).data
 
     @extend_schema_field(FlagOut(many=True))
     def get_flags(self, chart: Chart) -> Any:

@@ -1,5 +1,8 @@
 """The training-run and model calls."""
 
+from collections.abc import Callable
+from functools import cache, cached_property
+
 from django.forms import model_to_dict
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
@@ -43,7 +46,12 @@ class VersionOut(serializers.ModelSerializer):
         fields = ["id", "live", "digest", "code_set", "policy", "verdict", "baseline", "created_at", "card"]
 
     def get_live(self, version: ModelVersion) -> bool:
-        return versions.live_version(version.scope) == version
+        return self._live_in(version.scope) == version
+
+    @cached_property
+    def _live_in(self) -> Callable[[Scope], ModelVersion | None]:
+        """Asked once a scope, however long the list."""
+        return cache(versions.live_version)
 
 
 @allow(ADMINS)

@@ -10,7 +10,7 @@ from django.utils import timezone
 from classifiers.errors import InputError
 from coding_assistant.accounts.access import CODING_ROLES
 from coding_assistant.accounts.models import User
-from coding_assistant.charts.actions import assign
+from coding_assistant.charts.actions import assign_each
 from coding_assistant.charts.filters import only_given
 from coding_assistant.charts.models import Chart
 from coding_assistant.periods import during
@@ -24,7 +24,7 @@ def coding_users() -> QuerySet[User]:
 
 
 def backlog() -> QuerySet[Chart]:
-    return Chart.objects.workload().filter(status__in=set(Chart.Status.values) - {Chart.Status.FINAL})
+    return Chart.objects.workload().unfinished()
 
 
 def aged(band: str) -> Q:
@@ -45,8 +45,8 @@ def share_out(*, user: User, charts: QuerySet[Chart], among: Sequence[User]) -> 
     held = dict(others.values_list("assigned_to").annotate(Count("id")))
     loads = [(held.get(coder.pk, 0), place) for place, coder in enumerate(among)]
     heapify(loads)
-    # A transaction for each chart, so that coders' own changes do not wait for the whole batch.
-    for chart in chosen:
-        place = heapreplace(loads, (loads[0][0] + 1, loads[0][1]))[1] if among else None
-        assign(user=user, chart=chart, to=None if place is None else among[place])
-    return {chart.pk: chart.assigned_to for chart in chosen}
+    holders = {
+        chart.pk: among[heapreplace(loads, (loads[0][0] + 1, loads[0][1]))[1]] if among else None for chart in chosen
+    }
+    assign_each(user=user, holders=holders)
+    return holders

@@ -1,9 +1,22 @@
-"""Narrowing a list by whichever of its filters were filled in."""
+"""Narrowing lists."""
 
 from typing import Any
 
 from django.db.models import Q
 
+from classifiers.terminology.codes import bare
+from coding_assistant.charts.models.sheets import Entry, Sheet, Undotted
+
+LAST_CHARACTER = chr(0x10FFFF)
+
 
 def only_given(**wanted: Any) -> Q:
+    """Leaves out the filters that were not filled in."""
     return Q(**{lookup: value for lookup, value in wanted.items() if value})
+
+
+def coded_with(code: str, or_below: bool = False) -> Q:
+    """The charts to which their coders have assigned it. It may be in either case, with or without the dot."""
+    span = bare(code), bare(code) + (LAST_CHARACTER if or_below else "")
+    entries = Entry.objects.alias(bare=Undotted("code")).filter(bare__range=span, sheet__kind=Sheet.Kind.CODER)
+    return Q(pk__in=entries.values("sheet__chart"))

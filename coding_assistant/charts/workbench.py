@@ -84,7 +84,11 @@ class Workbench:
     @cached_property
     def edition(self) -> str:
         """Changes whenever the documents or the suggestions must be sent again."""
-        return f"{self.chart.documents.count()}.{self.chart.run_id}.{self.last_run and self.last_run.pk}.{self.stage}"
+        return f"{self._document_count}.{self.chart.run_id}.{self.last_run and self.last_run.pk}.{self.stage}"
+
+    @cached_property
+    def _document_count(self) -> int:
+        return self.chart.documents.count()
 
     @cached_property
     def open_queries(self) -> list[Query]:
@@ -93,7 +97,7 @@ class Workbench:
     @cached_property
     def late_document(self) -> str:
         """The name of a document that came after coding had begun."""
-        last = self.chart.documents.defer("text").filter(start__gt=0).last()
+        last = self.chart.documents.defer("text").last() if self._document_count > 1 else None
         return last.name if last and self.sheet.decisions.filter(created_at__lt=last.created_at).exists() else ""
 
     @cached_property
@@ -114,7 +118,8 @@ class Workbench:
     @cached_property
     def documents(self) -> list[tuple[Document, list[Passage]]]:
         findings = self.reading.findings if self.run else []
-        return [(each, list(passages(each.text, each.start, findings))) for each in self.chart.documents.all()]
+        documents = self.chart.documents.select_related("replacement")
+        return [(each, list(passages(each.text, each.start, findings))) for each in documents]
 
     @property
     def decided(self) -> str:

@@ -2,7 +2,8 @@
 
 from typing import Any, NamedTuple
 
-from django.db.models import Count, Exists, F, OuterRef, QuerySet, Sum
+from django.db.models import Count, Exists, FloatField, OuterRef, QuerySet, Sum
+from django.db.models.functions import Cast
 
 from coding_assistant.audits.models import Audit, Selection, Trial
 from coding_assistant.audits.reports.accuracy import Figures, interval, tallies_of
@@ -33,7 +34,7 @@ class Side(NamedTuple):
 
 
 def _side(charts: QuerySet[Chart]) -> Side:
-    minutes = F("finalisation__active_seconds") / 60.0
+    minutes = Cast("finalisation__active_seconds", FloatField()) / 60  # PostgreSQL's exact numbers are slow.
     sums = charts.aggregate(
         allotted=Count("id"),
         final=Count("finalisation"),
@@ -45,7 +46,7 @@ def _side(charts: QuerySet[Chart]) -> Side:
         tallies_of(Audit.objects.filter(Exists(charts.filter(pk=OuterRef("chart"))), selection=Selection.RANDOM))
     )
     counts = [sums["allotted"], sums["final"], sums["timed"]]
-    return Side(counts, mean(sums["timed"], float(sums["total"]), float(sums["squares"])), audited)
+    return Side(counts, mean(sums["timed"], sums["total"], sums["squares"]), audited)
 
 
 def _headline(name: str, gain: Estimate, style: str) -> Headline:

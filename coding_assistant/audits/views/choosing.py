@@ -15,6 +15,7 @@ from coding_assistant.audits.actions import audit_chart
 from coding_assistant.audits.forms import AuditSearch, FinishedSearch, OneChartForm, SampleForm
 from coding_assistant.audits.models import Audit, Finding, Sample, Tally
 from coding_assistant.audits.sampling import draw_sample
+from coding_assistant.charts.blindness import hidden_from
 from coding_assistant.downloads import table_download
 from coding_assistant.submissions import submitted
 
@@ -85,6 +86,8 @@ def choose(request: SignedInRequest) -> HttpResponse:
 def finished_charts(request: SignedInRequest) -> HttpResponse:
     form = FinishedSearch(request.GET)
     live = Prefetch("finalisation__audits", Audit.objects.exclude(status=Audit.Status.CANCELLED))
-    charts = form.charts().select_related("finalisation__user").prefetch_related(live).order_by("-finalisation_id")
-    page = Paginator(charts, PAGE_SIZE).get_page(request.GET.get("page"))
+    charts = form.charts().exclude(pk__in=list(hidden_from(request.user))).order_by("-finalisation_id")
+    page = Paginator(charts.select_related("finalisation__user").prefetch_related(live), PAGE_SIZE).get_page(
+        request.GET.get("page")
+    )
     return render(request, "audits/finished.html", {"form": form, "page": page})

@@ -13,7 +13,7 @@ from coding_assistant.charts.actions.queries import answer_query, ask_physician
 from coding_assistant.charts.actions.sequencing import move, set_admitting, set_poa, set_principal, set_procedure_date
 from coding_assistant.charts.actions.sheets import open_sheet, record_time
 from coding_assistant.charts.actions.stays import add_document, create_chart, retry_chart, update_stay
-from coding_assistant.charts.actions.workflow import assign, claim, claim_next, hold, resume
+from coding_assistant.charts.actions.workflow import assign, assign_each, claim, claim_next, hold, resume
 
 __all__ = [
     "BlockedError",
@@ -24,6 +24,7 @@ __all__ = [
     "answer_query",
     "ask_physician",
     "assign",
+    "assign_each",
     "claim",
     "claim_next",
     "create_chart",

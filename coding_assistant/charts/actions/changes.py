@@ -56,8 +56,13 @@ def refuse_if_changed(user: User, sheet: Sheet, seen: int | None, code: str = ""
         raise ConflictError(f"Not saved. {who} changed {code or 'this chart'} meanwhile. Check it and try again.")
 
 
+def event(user: User, sheet: Sheet, kind: Event.Kind, text: str = "", code: str = "") -> Event:
+    """Unsaved."""
+    return Event(sheet=sheet, user=user, revision=sheet.revision, kind=kind, code=code, note=text)
+
+
 def note(user: User, sheet: Sheet, kind: Event.Kind, text: str = "", code: str = "") -> None:
-    Event.objects.create(sheet=sheet, user=user, revision=sheet.revision, kind=kind, code=code, note=text)
+    event(user, sheet, kind, text, code).save()
 
 
 def note_on_chart(user: User, chart: Chart, kind: Event.Kind, text: str = "") -> None:

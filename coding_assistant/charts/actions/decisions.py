@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date
+from itertools import count
 
 from django.db import transaction
 from django.db.models import Max
@@ -9,7 +10,7 @@ from django.db.models import Max
 from classifiers.errors import InputError
 from coding_assistant.accounts.models import User
 from coding_assistant.charts.actions.changes import changing, checked_spans, lock
-from coding_assistant.charts.models import Decision, Entry, Sheet
+from coding_assistant.charts.models import Decision, Entry, Sheet, Suggestion
 
 
 def decide(
@@ -41,9 +42,7 @@ def decide(
             if entry is None and (last is None or last.action == Decision.Action.UNDO):
                 raise InputError(f"There is no decision on {decision.code} to undo.")
         if decision.assigns:
-            kept = [span for span in entry.evidence if span not in spans] if entry else []
-            decision.evidence = spans + kept or decision.evidence
-            _enter(entry or _new_entry(sheet, decision), decision, performed_on)
+            _entered(entry or _new_entry(decision, _last_position(sheet) + 1), decision, spans, performed_on).save()
         elif entry:
             entry.delete()
             if sheet.principal == decision.code:
@@ -93,8 +92,22 @@ def accept_recommended(*, user: User, sheet: Sheet) -> list[Decision]:
     if run is None or not sheet.shows_suggestions:
         return []
     decided = sheet.in_force()
-    codes = [found.code for found in run.suggestions.filter(recommended=True) if found.code not in decided]
-    return [decide(user=user, sheet=sheet, code=code, action=Decision.Action.ACCEPT) for code in codes]
+    undecided = {found.code: found for found in run.suggestions.filter(recommended=True) if found.code not in decided}
+    if not undecided:
+        return []
+    with changing(user, sheet):
+        made = {"sheet": sheet, "run": run, "user": user, "action": Decision.Action.ACCEPT, "revision": sheet.revision}
+        made |= {"code_release": sheet.chart.release.release, "model_version": run.model_version}
+        decisions = [_as_suggested(Decision(**made), found) for found in undecided.values()]
+        entries, positions = {entry.code: entry for entry in sheet.entries.all()}, count(_last_position(sheet) + 1)
+        new = []
+        for decision in decisions:
+            if entry := entries.get(decision.code):  # An auditor starts with the coder's codes.
+                _entered(entry, decision).save()
+            else:
+                new.append(_entered(_new_entry(decision, next(positions)), decision))
+        Entry.objects.bulk_create(new)
+        return Decision.objects.bulk_create(decisions)
 
 
 def describe(sheet: Sheet, typed: str, procedure: bool | None = None) -> Decision:
@@ -114,9 +127,7 @@ def describe(sheet: Sheet, typed: str, procedure: bool | None = None) -> Decisio
     if run:
         decision.model_version = run.model_version
         if suggestion := run.suggestions.filter(code=decision.code).first():
-            for field in ("title", "is_procedure", "rank", "score", "recommended", "evidence"):
-                setattr(decision, field, getattr(suggestion, field))
-            return decision
+            return _as_suggested(decision, suggestion)
     if readings:
         return decision
     # A new discharge date can pick a release that lacks a code already decided on, and it must still come off.
@@ -126,17 +137,27 @@ def describe(sheet: Sheet, typed: str, procedure: bool | None = None) -> Decisio
     raise InputError(f"{typed} is not a code in release {code_set.release}.")
 
 
-def _new_entry(sheet: Sheet, decision: Decision) -> Entry:
-    last = sheet.entries.aggregate(last=Max("position"))["last"] or 0
-    return Entry(
-        sheet=sheet, code=decision.code, title=decision.title, is_procedure=decision.is_procedure, position=last + 1
-    )
+def _as_suggested(decision: Decision, suggestion: Suggestion) -> Decision:
+    for field in ("code", "title", "is_procedure", "rank", "score", "recommended", "evidence"):
+        setattr(decision, field, getattr(suggestion, field))
+    return decision
 
 
-def _enter(entry: Entry, decision: Decision, performed_on: date | None) -> None:
-    entry.evidence = decision.evidence
+def _last_position(sheet: Sheet) -> int:
+    return sheet.entries.aggregate(last=Max("position"))["last"] or 0
+
+
+def _new_entry(decision: Decision, position: int) -> Entry:
+    named = {field: getattr(decision, field) for field in ("sheet", "code", "title", "is_procedure")}
+    return Entry(**named, position=position)
+
+
+def _entered(entry: Entry, decision: Decision, spans: Sequence[list[int]] = (), day: date | None = None) -> Entry:
+    """Unsaved. It and the decision get the new evidence and the entry's own or, lacking both, the suggestion's."""
+    kept = [span for span in entry.evidence if span not in spans]
+    entry.evidence = decision.evidence = [*spans, *kept] or decision.evidence
     if entry.is_procedure:
-        entry.performed_on = performed_on or entry.performed_on
+        entry.performed_on = day or entry.performed_on
     else:
         entry.poa = decision.poa or entry.poa
-    entry.save()
+    return entry

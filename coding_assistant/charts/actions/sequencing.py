@@ -6,7 +6,7 @@ from datetime import date
 from classifiers.errors import InputError
 from classifiers.terminology.codes import bare
 from coding_assistant.accounts.models import User
-from coding_assistant.charts.actions.changes import changing, note
+from coding_assistant.charts.actions.changes import changing, event, note
 from coding_assistant.charts.actions.decisions import describe
 from coding_assistant.charts.models import Entry, Event, PresentOnAdmission, Sheet
 
@@ -48,11 +48,9 @@ def set_poa(*, user: User, sheet: Sheet, codes: Sequence[str], poa: str, seen: i
     if poa not in ("", *PresentOnAdmission.values):
         raise InputError(f"Present on admission must be one of {', '.join(PresentOnAdmission.values)}.")
     with changing(user, sheet, seen):
-        for code in codes:
-            entry = _entry(sheet, code, is_procedure=False)
-            entry.poa = poa
-            entry.save(update_fields=["poa"])
-            note(user, sheet, Event.Kind.POA, poa or "cleared", entry.code)
+        entries = _entries(sheet, codes, is_procedure=False)
+        sheet.entries.filter(pk__in=[entry.pk for entry in entries]).update(poa=poa)
+        Event.objects.bulk_create(event(user, sheet, Event.Kind.POA, poa or "cleared", entry.code) for entry in entries)
 
 
 def set_procedure_date(*, user: User, sheet: Sheet, code: str, day: date | None, seen: int | None = None) -> None:
@@ -64,16 +62,22 @@ def set_procedure_date(*, user: User, sheet: Sheet, code: str, day: date | None,
 
 
 def _entry(sheet: Sheet, code: str, is_procedure: bool | None = None) -> Entry:
-    for entry in sorted(sheet.entries.all(), key=lambda entry: entry.code != code):
-        if bare(entry.code) == bare(code) and is_procedure in (None, entry.is_procedure):
-            return entry
-    kind = {None: "codes", False: "diagnoses", True: "procedures"}[is_procedure]
-    raise InputError(f"{code.upper()} is not among the assigned {kind}. Accept or add it first.")
+    return _entries(sheet, [code], is_procedure)[0]
+
+
+def _entries(sheet: Sheet, codes: Sequence[str], is_procedure: bool | None) -> list[Entry]:
+    """A code may lack its dot, unless only the dot tells it from another."""
+    assigned = [entry for entry in sheet.entries.all() if is_procedure in (None, entry.is_procedure)]
+    exact, undotted = {entry.code: entry for entry in assigned}, {bare(entry.code): entry for entry in assigned[::-1]}
+    for code in codes:
+        if bare(code) not in undotted:
+            kind = {None: "codes", False: "diagnoses", True: "procedures"}[is_procedure]
+            raise InputError(f"{code.upper()} is not among the assigned {kind}. Accept or add it first.")
+    return [exact.get(code) or undotted[bare(code)] for code in codes]
 
 
 def _place(sheet: Sheet, entry: Entry, place: int) -> None:
     entries = list(sheet.entries.filter(is_procedure=entry.is_procedure).exclude(pk=entry.pk))
     entries.insert(place, entry)
-    for position, each in enumerate(entries, 1):
-        each.position = position
-    Entry.objects.bulk_update(entries, ["position"])
+    moved = [Entry(pk=each.pk, position=at) for at, each in enumerate(entries, 1) if each.position != at]
+    Entry.objects.bulk_update(moved, ["position"])

@@ -1,23 +1,36 @@
 """Who has a chart, and whether it is waiting for something."""
 
+from collections.abc import Mapping
+
 from django.db import transaction
 
 from classifiers.errors import InputError
 from coding_assistant.accounts.access import CODING_ROLES
 from coding_assistant.accounts.models import User
-from coding_assistant.charts.actions.changes import ConflictError, changing, lock, note, required, save
-from coding_assistant.charts.models import Chart, Event
+from coding_assistant.charts.actions.changes import ConflictError, changing, event, lock, note, required, save
+from coding_assistant.charts.models import Chart, Event, Sheet
+
+
+def assign(*, user: User, chart: Chart, to: User | None) -> None:
+    """Gives the chart to a coder, whoever has it now; None puts it back among the unassigned."""
+    assign_each(user=user, holders={chart.pk: to})
+    chart.assigned_to = to
 
 
 @transaction.atomic
-def assign(*, user: User, chart: Chart, to: User | None) -> None:
-    """Gives the chart to a coder, whoever has it now; None puts it back among the unassigned."""
-    if to and not (to.is_active and to.role in CODING_ROLES):
-        raise InputError(f"{to.username} cannot be given charts.")
-    lock(chart.sheet)
-    if chart.assigned_to_id != (to.pk if to else None):
-        save(chart, assigned_to=to)
-        note(user, chart.sheet, Event.Kind.ASSIGNED, f"to {to.username if to else 'nobody'}")
+def assign_each(*, user: User, holders: Mapping[int, User | None]) -> None:
+    """`holders` go by the chart's number."""
+    for to in holders.values():
+        if to and not (to.is_active and to.role in CODING_ROLES):
+            raise InputError(f"{to.username} cannot be given charts.")
+    now = Chart.objects.select_for_update().filter(pk__in=holders).order_by("id").values_list("id", "assigned_to")
+    moved = {pk: to for pk, holder in now if holder != ((to := holders[pk]) and to.pk)}
+    for to in set(moved.values()):
+        Chart.objects.filter(pk__in=[pk for pk in moved if moved[pk] == to]).update(assigned_to=to)
+    sheets = Sheet.objects.filter(chart__in=moved, kind=Sheet.Kind.CODER)
+    Event.objects.bulk_create(
+        event(user, sheet, Event.Kind.ASSIGNED, f"to {moved[sheet.chart_id] or 'nobody'}") for sheet in sheets
+    )
 
 
 @transaction.atomic

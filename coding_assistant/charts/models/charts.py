@@ -67,6 +67,10 @@ class ChartQuerySet(models.QuerySet["Chart"]):
         """What coders work on: no exercise, imported history or duplicate."""
         return self.filter(purpose__in=[Chart.Purpose.REAL, Chart.Purpose.SAMPLE], duplicate_of=None)
 
+    def unfinished(self) -> Self:
+        """Each status is named, so that the index on it is used."""
+        return self.filter(status__in=[status for status in Chart.Status.values if status != Chart.Status.FINAL])
+
     def oldest_first(self) -> Self:
         """By discharge date; a chart without one counts from the day it arrived."""
         return self.order_by(Coalesce("discharge_date", Cast("created_at", models.DateField())), "id")
@@ -100,7 +104,9 @@ class Chart(models.Model):
     status = models.CharField(max_length=20, choices=Status, default=Status.QUEUED)
     status_reason = models.TextField(blank=True, help_text="Why it is on hold, or was returned.")
     purpose = models.CharField(max_length=20, choices=Purpose, default=Purpose.REAL)
-    duplicate_of = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="duplicates")
+    duplicate_of = models.ForeignKey(
+        "self", models.SET_NULL, null=True, blank=True, related_name="duplicates", db_index=False
+    )
     suggestions_withheld = models.BooleanField(default=False)
     assigned_to = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="charts")
 
@@ -126,7 +132,13 @@ class Chart(models.Model):
     objects = ChartQuerySet.as_manager()
 
     class Meta:
-        indexes = [models.Index(fields=["status", "id"])]
+        indexes = [
+            models.Index(fields=["status", "id", "purpose"]),  # Enough to count the final charts.
+            # Nearly every row is empty here, yet SQLite would search a whole index for them.
+            models.Index(
+                fields=["duplicate_of"], condition=models.Q(duplicate_of__isnull=False), name="chart_duplicates"
+            ),
+        ]
 
     def get_absolute_url(self) -> str:
         return reverse("charts:chart", args=[self.pk])

@@ -95,6 +95,15 @@ class Coded(models.Model):
         return {field.name: getattr(self, field.name) for field in Coded._meta.fields}
 
 
+class Undotted(models.Func):
+    """Sorted by character, whatever the database's language, so that a range finds the codes that start alike."""
+
+    template = "replace(%(expressions)s, '.', '')"  # No parameters, or SQLite would not match it to its index.
+
+    def as_postgresql(self, compiler: Any, connection: Any, **_: Any) -> tuple[str, Any]:
+        return self.as_sql(compiler, connection, template=f'({self.template} COLLATE "C")')
+
+
 class Entry(Coded):
     """A code that is on a sheet now."""
 
@@ -103,3 +112,4 @@ class Entry(Coded):
     class Meta:
         ordering = ["is_procedure", "position"]
         constraints = [models.UniqueConstraint(fields=["sheet", "code"], name="each_code_once_a_sheet")]
+        indexes = [models.Index(Undotted("code"), "sheet", "code", name="entry_by_code")]  # A search reads no row.

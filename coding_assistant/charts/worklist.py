@@ -1,0 +1,91 @@
+"""What the worklist shows."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.db.models import Count, F, Q
+
+from coding_assistant.accounts.models import User
+from coding_assistant.charts.blindness import hidden_from
+from coding_assistant.charts.filters import coded_with, only_given
+from coding_assistant.charts.models import Chart, Entry, Sheet, Suggestion
+from coding_assistant.charts.models.charts import ChartQuerySet
+
+PAGE_SIZE = 50
+MOST_IDS_IN_A_QUERY = 500
+TABS = {
+    **{"mine": "Mine", "unassigned": "Unassigned", "held": "On hold"},
+    **{"returned": "Returned", "final": "Final", "all": "All"},
+}
+
+
+class Worklist:
+    """Only the unfinished charts are read for their counts. An index counts the years of final ones."""
+
+    def __init__(self, user: User, wanted: dict[str, Any]) -> None:
+        charts = Chart.objects.filter(
+            only_given(discharge_date__gte=wanted.get("since"), discharge_date__lte=wanted.get("until")),
+            only_given(policy=wanted.get("policy"), assigned_to=wanted.get("coder")),
+            purpose__in=[Chart.Purpose.REAL, Chart.Purpose.SAMPLE],
+        ).exclude(pk__in=list(hidden_from(user)))
+        unfinished, final, every = _searched(charts, wanted["q"]) if wanted.get("q") else _listed(charts)
+        to_do = Q(duplicate_of=None) & ~Q(status=Chart.Status.HELD)
+        rules = {"mine": to_do & Q(assigned_to=user), "unassigned": to_do & Q(assigned_to=None)}
+        rules |= {"held": Q(status=Chart.Status.HELD), "returned": Q(status=Chart.Status.RETURNED)}
+        self.ids = {tab: _ids(unfinished.filter(rule).oldest_first()) for tab, rule in rules.items()}
+        self.ids |= {"final": final, "all": every}
+        self.counts = unfinished.aggregate(all=Count("id"), **{tab: Count("id", rule) for tab, rule in rules.items()})
+        self.counts["final"] = Paginator(final, PAGE_SIZE).count
+        self.counts["all"] += self.counts["final"]
+
+    def page_of_ids(self, tab: str, number: str | None) -> Any:
+        paginator = Paginator(self.ids[tab], PAGE_SIZE)
+        paginator.count = self.counts[tab]
+        return paginator.get_page(number)
+
+
+def _ids(charts: ChartQuerySet) -> Any:
+    return charts.values_list("id", flat=True)
+
+
+def _listed(charts: ChartQuerySet) -> tuple[ChartQuerySet, Any, Any]:
+    """The unfinished charts; the ids of the final ones, and of all, newest first."""
+    newest_first = charts.order_by("-id")
+    return charts.unfinished(), _ids(newest_first.filter(status=Chart.Status.FINAL)), _ids(newest_first)
+
+
+def _searched(charts: ChartQuerySet, words: str) -> tuple[ChartQuerySet, Any, Any]:
+    """As `_listed`. A search reads every chart, so it is made once, not for each count and for the page."""
+    named = Q(account_number__icontains=words) | Q(patient_reference__icontains=words) | Q(title__icontains=words)
+    if words.isascii() and words.isdigit():
+        named |= Q(pk=int(words))
+    charts = charts.filter(named | coded_with(words))
+    found = dict(charts.values_list("id", "status"))
+    every = sorted(found, reverse=True)
+    final = [pk for pk in every if found[pk] == "final"]
+    if len(found) - len(final) <= MOST_IDS_IN_A_QUERY:
+        charts = Chart.objects.filter(pk__in=found.keys() - final)
+    return charts.unfinished(), final, every
+
+
+def rows_of(ids: Sequence[int]) -> list[dict[str, Any]]:
+    stored = Chart.objects.select_related("assigned_to", "run", "finalisation").in_bulk(ids)
+    charts = [stored[pk] for pk in ids if pk in stored]
+    entries = Entry.objects.filter(sheet__chart__in=ids, sheet__kind=Sheet.Kind.CODER).order_by()
+    assigned = dict(entries.values_list("sheet__chart").annotate(Count("id")))
+    principals = entries.filter(code=F("sheet__principal")).values_list("sheet__chart", "code", "title")
+    chosen = {chart: (code, title) for chart, code, title in principals}
+    runs = [chart.run for chart in charts if chart.run and not (chart.suggestions_withheld or chart.pk in chosen)]
+    likely = {run.pk: run.principal for run in runs}
+    found = Suggestion.objects.filter(run__in=likely, code__in=set(likely.values())).values_list("run", "code", "title")
+    suggested = {run: (code, title) for run, code, title in found if code == likely[run]}
+    return [
+        {
+            "chart": chart,
+            "assigned": assigned.get(chart.pk, 0),
+            "principal": chosen.get(chart.pk) or suggested.get(chart.run_id or 0),
+            "is_chosen": chart.pk in chosen,
+        }
+        for chart in charts
+    ]
