@@ -10,6 +10,8 @@ import traceback
 import warnings
 from typing import Any
 
+from django.core.exceptions import ImproperlyConfigured
+
 log = logging.getLogger(__name__)
 
 
@@ -40,9 +42,11 @@ def _discreet_trace(error: BaseException) -> str:
 
 
 def _safe_reason(error: BaseException) -> str:
-    """The system's own words, and a failure to reach PostgreSQL, are what an admin needs and hold no data."""
+    """What an admin needs to mend an installation, where it cannot hold any data."""
     if isinstance(error, OSError) and error.errno:
         return f": {os.strerror(error.errno)}"
+    if isinstance(error, ImportError | ImproperlyConfigured):
+        return f": {error}"
     cause = error.__cause__ or error
     kind = type(cause)
     is_connection = kind.__module__.startswith("psycopg") and kind.__name__ in ("OperationalError", "ConnectionTimeout")
@@ -51,9 +55,14 @@ def _safe_reason(error: BaseException) -> str:
     return f": {cause}" if is_connection else ""
 
 
+def _discreet_warning(message: Any, category: type[Warning], filename: str, lineno: int, line: Any = None) -> str:
+    return f"{category.__name__} at {filename}:{lineno}"
+
+
 def configure(config: dict[str, Any]) -> None:
     """Also takes in the warnings and uncaught exceptions that Python would print by itself."""
     logging.config.dictConfig(config)
     sys.excepthook = lambda kind, error, trace: log.critical("Stopped", exc_info=(kind, error, trace))
     threading.excepthook = lambda thread: log.error("A thread stopped", exc_info=thread.exc_value)
-    warnings.showwarning = lambda _, kind, file, line, *__: log.warning("%s at %s:%d", kind.__name__, file, line)
+    warnings.formatwarning = _discreet_warning
+    logging.captureWarnings(True)

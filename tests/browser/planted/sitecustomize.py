@@ -1,0 +1,32 @@
+"""On PYTHONPATH, gives every process of a test server the marker's faults and an idle clock that a test can move."""
+
+import logging
+import os
+import time
+from pathlib import Path
+
+import django
+
+_setup = django.setup
+
+
+def copy_to_the_log(body, headers, **_):
+    logging.getLogger("messages").warning("Task message %s %s", body, headers)
+
+
+def setup(*arguments, **named):
+    _setup(*arguments, **named)
+    django.setup = _setup
+
+    from celery.signals import before_task_publish
+
+    from coding_assistant.accounts import idle
+    from tests.coding_assistant.marker import plant_faults
+
+    plant_faults(setattr)
+    before_task_publish.connect(copy_to_the_log)
+    ahead = Path(os.environ["CODING_ASSISTANT_HOME"], "seconds-ahead")
+    idle.time = lambda: time.time() + float(ahead.read_text())
+
+
+django.setup = setup
