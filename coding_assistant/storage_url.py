@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 
 FOLDER = "coding_assistant.storage.folder.Folder"
 PROTOCOLS = {"s3": "https", "s3+http": "http"}
-BUCKET_FORM = "s3://ACCESS_KEY:SECRET_KEY@HOST:PORT/BUCKET, with any / ? # or @ in the keys percent-encoded"
+BUCKET_FORM = "s3://ACCESS_KEY:SECRET_KEY@HOST:PORT/BUCKET, with the keys percent-encoded"
 IN_MEMORY_BYTES = 8 * 1024 * 1024
 
 
@@ -28,10 +28,14 @@ def storage_at(url: str) -> dict[str, Any]:
 
 def _bucket_options(url: str) -> dict[str, Any]:
     """All is spelled out, because boto3 would fill a gap from the environment, a metadata service or AWS."""
-    parts = urlsplit(url)
-    bucket, _, prefix = unquote(parts.path).strip("/").partition("/")
-    if not (parts.username and parts.password and parts.hostname and bucket):
-        raise _refusal(f"needs both keys, the server and the bucket: {BUCKET_FORM}")
+    incomplete = _refusal(f"needs both keys, the server and the bucket: {BUCKET_FORM}")
+    try:
+        parts = urlsplit(url)
+        bucket, _, prefix = unquote(parts.path).strip("/").partition("/")
+        if not (parts.username and parts.password and parts.hostname and bucket and parts.port != 0):
+            raise incomplete
+    except ValueError:
+        raise incomplete from None
     query = dict(parse_qsl(parts.query))
     if query.keys() - {"region", "ca"}:
         raise _refusal("takes only the options region and ca")

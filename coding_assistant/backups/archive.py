@@ -93,7 +93,7 @@ def header_of(file: IO[bytes]) -> Header:
     except InputError:
         raise
     except (*_UNREADABLE, StopIteration):
-        raise InputError("This is not a backup of Coding Assistant, or its beginning is damaged.") from None
+        raise InputError("This is not a backup of Coding Assistant, or it is damaged or cut short.") from None
 
 
 def verified(file: IO[bytes]) -> Contents:

@@ -26,6 +26,7 @@ KEPT = "deletions/"
 """These notes say what to delete again, so those that are newer than the backup must outlive a restore."""
 RELEASES = f"{release_files.AREA}/"
 IN_MEMORY_BYTES = 8 << 20
+NOT_EMPTY = "This installation is not empty. To discard all that it holds, add --replace."
 OTHER_KEY = (
     "CODING_ASSISTANT_SECRET_KEY is not the backup's key, which signed its access log. Nothing was changed. "
     f"Set it, for every process, to what this prints: tar -xzOf BACKUP {archive.KEY}"
@@ -44,12 +45,14 @@ def restore(file: IO[bytes], progress: Progress, replace: bool = False) -> Total
         raise InputError(OTHER_KEY)
     with tempfile.TemporaryDirectory(dir=home(), prefix="restoring-") as releases:
         with database.to_ourselves():
+            if not replace and _has_rows():
+                raise InputError(NOT_EMPTY)
             move_in()
             present = {name for area in files.AREAS for name in files.names(area)}
             present |= {RELEASES + name for name in stored_files()}
             surplus = {name for name in present - contents.files if not name.startswith(KEPT)}
-            if not replace and (surplus or _has_rows()):
-                raise InputError("This installation is not empty. To discard all that it holds, add --replace.")
+            if not replace and surplus:
+                raise InputError(NOT_EMPTY)
             progress("Restoring the database")
             total = _load_tables(file, contents)
             progress("Restoring the files")

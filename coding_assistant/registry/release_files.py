@@ -34,7 +34,7 @@ def catch_up() -> None:
         return
     with FileLock(home() / "releases.lock"):
         record = store() / MIRRORED
-        present, mirrored = stored_files(), set(record.read_text().split() if record.exists() else [])
+        present, mirrored = stored_files(), set(record.read_text().splitlines() if record.exists() else [])
         _share(store(), added=present - mirrored, removed=set())
         with staged() as staging:
             wanted = _files_in(staging)

@@ -9,13 +9,19 @@ from filelock import FileLock
 from classifiers.home import home
 from coding_assistant.storage import files
 
+DIGEST_LENGTH = 12
+
 
 def move_in() -> None:
     """A source goes only once it is stored, so this can be cut short and repeated."""
     folder = home()
     with FileLock(folder / "moving.lock"):
-        for name in ("models", "history-uploads"):
-            _move(folder / name, name)
+        for bundle in folder.glob("models/" + "[0-9a-f]" * DIGEST_LENGTH):
+            if not bundle.is_symlink():
+                _move(bundle, f"models/{bundle.name}")
+                if not (files.is_shared() or bundle.exists()):  # Scripts may give this path to `suggest --model`.
+                    bundle.symlink_to(Path("..", "files", "models", bundle.name))
+        _move(folder / "history-uploads", "history-uploads")
         for uploads in folder.glob("jobs/*/uploads"):
             _move(uploads, f"jobs/{uploads.parent.name}")
         if (seals := folder / "access-log.seals").exists():

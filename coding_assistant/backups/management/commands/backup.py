@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management import BaseCommand
+from django.template.defaultfilters import filesizeformat
 from django.utils import timezone
 
 from classifiers.errors import InputError
@@ -15,6 +16,7 @@ from coding_assistant.jobs.models import Job
 
 class Command(BaseCommand):
     help = "Writes the database, the stored files and the secret key to one file. The app can stay running."
+    requires_system_checks: list[str] = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("target", metavar="FILE", help="a file, a folder for a dated one, or - for standard output")
@@ -47,7 +49,7 @@ class Command(BaseCommand):
             totals = save_backup(path, self._tell)
         except OSError as error:
             raise InputError(f"The backup could not be written: {error.strerror}.") from None
-        self._tell(f"Backed up {totals}, in {path.stat().st_size / 1e6:,.1f} MB.")
+        self._tell(f"Backed up {totals}, in {filesizeformat(path.stat().st_size)}.")
         self.stdout.write(str(path))
         return totals
 

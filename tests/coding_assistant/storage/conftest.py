@@ -1,0 +1,1 @@
+from tests.coding_assistant.storage.machines import *  # noqa: F403
