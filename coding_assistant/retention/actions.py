@@ -14,16 +14,16 @@ from coding_assistant.accounts.log import keyed_digest
 from coding_assistant.accounts.models import User
 from coding_assistant.charts.actions.filing import Outcome
 from coding_assistant.charts.models import Chart, Document
-from coding_assistant.jobs.models import Job
-from coding_assistant.lab import phenotyping, standardising
+from coding_assistant.lab.models import StudiedText, WordedStay
 from coding_assistant.retention import ledger, sent_files, trained
 from coding_assistant.retention.erasing import erase, locked
-from coding_assistant.retention.finding import CHART, CORPUS, HISTORY, By, Match, chosen_among, find, rows_of
+from coding_assistant.retention.finding import CHART, CORPUS, HISTORY, By, Match, chosen_among, find
 from coding_assistant.retention.finishing import finish
-from coding_assistant.retention.holds import held
+from coding_assistant.retention.identifiers import spelling_of
 from coding_assistant.retention.models import Deletion
+from coding_assistant.retention.obstacles import Obstacle, legal_holds, nothing_chosen, unread
 from coding_assistant.retention.plans import Plan, plan_for, with_dependants
-from coding_assistant.retraining.models import HistoryImport, PastStay
+from coding_assistant.retraining.models import PastStay
 from coding_assistant.uploads.models import File, Result
 
 SOUGHT_BY = [(by.value, by.label) for by in (By.PATIENT, By.ACCOUNT, By.CHART)]
@@ -67,6 +67,13 @@ class Preview:
         return PastStay.objects.filter(pk__in=self.plan.history).select_related("source").defer("text").order_by("pk")
 
     @property
+    def lab(self) -> list[tuple[str, int]]:
+        """Each corpus or study that loses texts, with how many."""
+        stays = WordedStay.objects.filter(pk__in=self.plan.corpus).values_list("corpus__name")
+        texts = StudiedText.objects.filter(pk__in=self.plan.studied).values_list("study__name")
+        return [row for rows in (stays, texts) for row in rows.annotate(Count("pk"))]
+
+    @property
     def files(self) -> list[dict[str, object]]:
         """Each uploaded file that goes, with how many other charts came from it, and how many documents made none."""
         numbers, _ = sent_files.doomed(self.plan.charts, self.plan.strays)
@@ -82,14 +89,8 @@ class Preview:
     def confirmation(self) -> str:
         return _confirmation(self.plan)
 
-    def obstacles(self) -> list[str]:
-        if self.plan:
-            return [*_holds(self.stays), *_arriving()]
-        if not self.matches:
-            return ["Nothing stored here has or mentions that number."]
-        if sum(match.has_the_number for match in self.matches) > 1:
-            return ["The number is ambiguous, so nothing is chosen. Choose the matches that are this patient's."]
-        return ["No match is certain, so nothing is chosen. Choose those that are this patient's."]
+    def obstacles(self) -> list[Obstacle]:
+        return [*legal_holds(self.stays), *unread()] if self.plan else [nothing_chosen(self.matches)]
 
 
 def preview(*, by: str, number: str, matches: Collection[str] | None = None) -> Preview:
@@ -101,7 +102,10 @@ def preview(*, by: str, number: str, matches: Collection[str] | None = None) -> 
     patients = {match.patient for match in chosen if match.has_the_number} if by == By.PATIENT else set()
     if not any(match.has_the_number for match in found):
         patients = {number}  # It may be only in texts, or in a file that made no chart.
-    return Preview(by, plan_for(stays, patients), found, chosen)
+    ours = {spelling_of(match.patient) for match in chosen} | {""}
+    others = [match for match in found if spelling_of(match.patient) not in ours]
+    rivals = {number for match in others for number in (match.patient, match.account)}
+    return Preview(by, plan_for(stays, patients, rivals), found, chosen)
 
 
 def preview_after_restore(*, folder: Path) -> Preview:
@@ -113,7 +117,7 @@ def delete(*, user: User | None, preview: Preview, confirmation: str) -> Deletio
     plan = preview.plan
     with locked(plan.charts):
         if obstacles := preview.obstacles():
-            raise InputError(" ".join(obstacles))
+            raise InputError(" ".join(map(str, obstacles)))
         if confirmation.strip() != _confirmation(plan):
             raise InputError("Nothing was deleted, because this is not what the preview showed. Check it again.")
         trained.restart_learning()  # First, so that a model registered this instant is marked.
@@ -134,23 +138,3 @@ def _confirmation(plan: Plan) -> str:
         *(plan.charts, plan.history, plan.corpus, plan.studied, plan.strays, plan.orphans, plan.rulings),
     ]
     return keyed_digest(json.dumps(shown))[:CONFIRMATION_LENGTH]
-
-
-def _holds(stays: dict[str, list[int]]) -> list[str]:
-    kept = {kind: held(rows_of(kind).filter(pk__in=numbers)).order_by("pk") for kind, numbers in stays.items()}
-    if charts := ", ".join(str(pk) for pk in kept[CHART].values_list("pk", flat=True)):
-        return [f"A legal hold keeps these charts: {charts}. Release it first."]
-    return ["A legal hold keeps this patient's stays. Release it first."] if any(kept.values()) else []
-
-
-def _arriving() -> list[str]:
-    """Nobody knows yet whose stays these files hold, and reading them later would bring the patient back."""
-    lab = Job.objects.filter(kind__in=[standardising.KIND, phenotyping.KIND]).unfinished()
-    waiting = {
-        "Upload {} is still being read. Wait for it, or cancel it.": sent_files.unread_files().values_list("upload"),
-        "History import {} holds files that may have this patient. Import or remove it first.": (
-            HistoryImport.objects.filter(imported_at=None).values_list("pk")
-        ),
-        "The lab is still reading a file (job {}). Wait for it, or cancel it.": lab.values_list("pk"),
-    }
-    return [message.format(*first) for message, rows in waiting.items() if (first := rows.first())]

@@ -63,6 +63,7 @@ def compact() -> None:
 
 def _is_quiet() -> bool:
     recent = AccessRecord.objects.filter(at__gt=timezone.now() - QUIET)
+    recent = recent.exclude(action=AccessRecord.Action.VIEW, path__startswith="/api/")  # A poller never rests.
     return not any(rows.exists() for rows in (recent, Job.objects.unfinished(), unread_files()))
 
 

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any
 
 SHORTEST_MENTION = 5
@@ -32,10 +32,15 @@ def is_distinctive(identifier: str) -> bool:
 
 
 class Mentions:
-    """Finds some numbers and full names in free text."""
+    """Finds some numbers and full names in free text, but never another patient's number among `rivals`."""
 
-    def __init__(self, numbers: Iterable[str], names: Iterable[str] = ()) -> None:
-        patterns = [_number_pattern(key_of(number)) for number in numbers if is_distinctive(number)]
+    def __init__(self, numbers: Iterable[str], names: Iterable[str] = (), rivals: Collection[str] = ()) -> None:
+        contested, taken = {key_of(rival) for rival in rivals}, {spelling_of(rival) for rival in rivals}
+        patterns = [
+            re.escape(spelling_of(number)) if key_of(number) in contested else _loose_pattern(key_of(number))
+            for number in numbers
+            if is_distinctive(number) and spelling_of(number) not in taken
+        ]
         for words in (re.findall(r"[^\W_]+", name) for name in names):
             if len(words) > 1:
                 patterns += (r"[\W_]{1,2}".join(order) for order in (words, words[-1:] + words[:-1], words[::-1]))
@@ -57,6 +62,6 @@ class Mentions:
         return self._pattern.sub(MASK, value) if self._any and isinstance(value, str) else value
 
 
-def _number_pattern(key: str) -> str:
+def _loose_pattern(key: str) -> str:
     runs = re.findall(r"\d+|\D+", key)
     return "[ -]?".join(("0{0,12}" if run.isdigit() else "") + "[ -]?".join(run) for run in runs)

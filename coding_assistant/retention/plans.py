@@ -72,13 +72,14 @@ def with_dependants(charts: Collection[int]) -> list[int]:
     return sorted(numbers.union(Exercise.objects.filter(source__in=numbers).values_list("chart", flat=True)))
 
 
-def plan_for(stays: Collection[Stay], patients: Collection[str] = ()) -> Plan:
-    """`patients` are the numbers of those who go altogether. Otherwise only the stays' accounts are looked for."""
+def plan_for(stays: Collection[Stay], patients: Collection[str] = (), rivals: Collection[str] = ()) -> Plan:
+    """`patients` are the numbers of those who go altogether, and `rivals` other patients' that look like ours."""
     charts, history = with_dependants(numbers_of(stays, CHART)), numbers_of(stays, HISTORY)
     numbers = {*patients, *(stay.account for stay in stays)}
     headers = Document.objects.filter(chart__in=charts if patients else []).values_list("known_names", flat=True)
     # Namesakes exist, so a name is only ever masked; it takes a number to delete a text or a file.
-    by_number, by_name = Mentions(numbers), Mentions(numbers, {name for names in headers for name in names})
+    by_number = Mentions(numbers, rivals=rivals)
+    by_name = Mentions(numbers, {name for names in headers for name in names}, rivals)
     found = copies.Copies(charts, history, {stay.patient for stay in stays})
     rulings = [ruling.pk for ruling in LocalPhrase.objects.all() if by_name.occur_in(ruling.text)]
     return Plan(

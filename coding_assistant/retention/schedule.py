@@ -38,12 +38,12 @@ def _shift(period: Period) -> bool:
     current = Period.objects.filter(set_at=period.set_at)
     if period.applied_on != timezone.localdate():
         current.update(applied_on=timezone.localdate())
-    if trained.learning_jobs().exists():
+    if trained.learning_jobs():
         return True  # Restarting it for every batch would never let it end.
     expired, end, worked = Expired.after(period.months), time.monotonic() + SHIFT_SECONDS, False
     for batch in _batches(expired):
         with locked(with_dependants(batch.charts)):
-            if not current.exists() or trained.learning_jobs().exists():
+            if not current.exists() or trained.learning_jobs():
                 return True
             if plan := _still_expired(expired, batch):
                 today = Deletion.objects.filter(by=Deletion.By.PERIOD, created_at__date=timezone.localdate()).first()

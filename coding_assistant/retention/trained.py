@@ -15,7 +15,7 @@ from classifiers.errors import InputError
 from coding_assistant.accounts import log
 from coding_assistant.accounts.models import AccessRecord, User
 from coding_assistant.charts.models import Chart, Finalisation
-from coding_assistant.jobs.models import Job, JobQuerySet
+from coding_assistant.jobs.models import Job
 from coding_assistant.jobs.tasks import send
 from coding_assistant.lab import comparing, publishing
 from coding_assistant.registry import versions
@@ -46,14 +46,16 @@ def versions_that_saw(charts: QuerySet[Chart], history: QuerySet[PastStay]) -> l
     ]
 
 
-def learning_jobs() -> JobQuerySet:
-    """Each reads the stays once, at its start."""
-    return Job.objects.filter(kind__in=[training.KIND, comparing.KIND, publishing.KIND]).unfinished()
+@transaction.atomic
+def learning_jobs() -> list[int]:
+    """The running ones, each of which read the stays at its start. No other starts until the transaction ends."""
+    jobs = Job.objects.filter(kind__in=[training.KIND, comparing.KIND, publishing.KIND]).unfinished()
+    return [job.pk for job in jobs.select_for_update().only("status") if job.status == Job.Status.RUNNING]
 
 
 def restart_learning() -> None:
     """The update ends a job's attempt, so it can no longer register what it has learned."""
-    running = list(learning_jobs().select_for_update().filter(status=Job.Status.RUNNING).values_list("pk", flat=True))
+    running = learning_jobs()
     again = {"stage": "Starting again after a deletion", "progress": 0, "touched_at": timezone.now()}
     Job.objects.filter(pk__in=running).update(status=Job.Status.QUEUED, **again)
     for job in running:

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 from classifiers.errors import InputError
 from coding_assistant.accounts import log
 from coding_assistant.accounts.access import ADMINS, SignedInRequest, allow
-from coding_assistant.retention import actions, holds, period, trained
+from coding_assistant.retention import actions, finishing, holds, period, trained
 from coding_assistant.retention.finding import By
 from coding_assistant.retention.forms import HoldForm, PeriodForm, SearchForm
 from coding_assistant.retention.models import Deletion, Hold, Period, labelled
@@ -37,6 +37,7 @@ def _overview(request: SignedInRequest, **refused: Any) -> HttpResponse:
         "before": current and period.Expired.after(current.months).day,
         "is_paused": current and period.is_paused(current),
         "holds": holds.charts_under(list(Hold.objects.select_related("created_by"))).items(),
+        "awaits_compacting": finishing.awaits_compacting(),
         "versions": trained.marked_versions(),
         "phenotypes": trained.marked_phenotypes(),
         "page": Paginator(deletions, DELETIONS_A_PAGE).get_page(request.GET.get("page")),
@@ -76,6 +77,7 @@ def deletion(request: SignedInRequest, deletion_id: int) -> HttpResponse:
     record = get_object_or_404(Deletion, pk=deletion_id)
     context = {
         "deletion": record,
+        "awaits_compacting": not record.compacted and finishing.awaits_compacting(),
         "page": Paginator(record.chart_numbers, NUMBERS_A_PAGE).get_page(request.GET.get("page")),
         "versions": record.versions.defer("card"),
         "phenotypes": record.phenotypes.defer("arrays"),

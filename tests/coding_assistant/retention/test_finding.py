@@ -7,6 +7,7 @@ from coding_assistant.charts import actions as charts
 from coding_assistant.charts.models import Chart
 from coding_assistant.retention.actions import preview
 from coding_assistant.retention.identifiers import Mentions, key_of
+from coding_assistant.storage import files
 from tests.coding_assistant.department import new_chart
 
 
@@ -81,3 +82,10 @@ def test_a_number_is_found_whole_and_never_inside_a_longer_one(number, digit):
     assert mentions.masked([f"scan_{number.lower()}.pdf"]) == ["scan_[deleted].pdf"]
     assert not mentions.occur_in(f"{number}{digit} and 7{number}")
     assert key_of(number) != key_of(f"{number}{digit}")
+
+
+def test_a_file_of_the_patient_with_the_like_number_stays(coder, upload, delete):
+    _, padded = (new_chart(coder, patient_reference=each) for each in ("81516", "0081516"))
+    upload({"short.csv": b"MRN,text\n81516,\n", "padded.csv": b"MRN,text\n0081516,\n"})
+    delete("patient", "81516", [f"chart-{padded.pk}"])
+    assert [files.read(name) for name in files.names("originals")] == [b"MRN,text\n81516,\n"]

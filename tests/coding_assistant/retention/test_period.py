@@ -7,6 +7,7 @@ from classifiers.errors import InputError
 from coding_assistant.audits import actions as audits
 from coding_assistant.charts import actions as charts
 from coding_assistant.charts.models import Chart
+from coding_assistant.jobs import running
 from coding_assistant.retention import holds, period, schedule
 from coding_assistant.retention.models import Deletion, Period
 from coding_assistant.retraining import training
@@ -86,7 +87,7 @@ def test_old_files_that_made_no_chart_go(upload, keep_a_year):
 def test_it_waits_for_a_training_run(admin, old_chart, keep_a_year):
     chart = old_chart()
     keep_a_year()
-    training.start_training(user=admin)
+    running.claim(training.start_training(user=admin).pk)
     schedule.apply_if_due()
     assert remaining() == {chart}
 

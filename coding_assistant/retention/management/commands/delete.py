@@ -46,7 +46,10 @@ class Command(BaseCommand):
             )
             self.stdout.write("\n".join(_described(preview)))
             if obstacles := preview.obstacles():
-                raise InputError(" ".join(obstacles) + (" Name each with --match." if not preview.plan else ""))
+                raise InputError(
+                    " ".join(map(str, obstacles))
+                    + (" Name each with --match." if preview.left and not preview.plan else "")
+                )
             self.stdout.write(f"Nothing is deleted yet. To delete it for good, add --confirm {preview.confirmation}")
             return
         deletion = actions.delete(user=None, preview=preview, confirmation=confirm)
