@@ -11,6 +11,7 @@ urlpatterns = [
     path("charts/<int:chart_id>/fhir/", exports.ChartBundle.as_view(), name="fhir"),
     path("uploads/", uploads.Uploads.as_view(), name="uploads"),
     path("uploads/<int:upload_id>/", uploads.OneUpload.as_view(), name="upload"),
+    path("uploads/<int:upload_id>/cancel/", uploads.Cancel.as_view(), name="cancel_upload"),
     path("uploads/<int:upload_id>/results/", uploads.Results.as_view(), name="upload_results"),
     path("uploads/<int:upload_id>/files/<int:file_id>/", uploads.UploadedFile.as_view(), name="uploaded_file"),
     path("exports/final-codes/", exports.FinalCodesFile.as_view(), name="final_codes"),

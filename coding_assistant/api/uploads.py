@@ -23,7 +23,8 @@ from coding_assistant.charts.actions import Outcome
 from coding_assistant.charts.models.charts import POLICY_CHOICES
 from coding_assistant.registry.releases import check_code_set
 from coding_assistant.uploads import actions
-from coding_assistant.uploads.models import Result, Upload
+from coding_assistant.uploads.cancelling import cancel_upload
+from coding_assistant.uploads.models import Result, Upload, with_progress
 from coding_assistant.uploads.views import file_download
 
 
@@ -71,6 +72,9 @@ class Uploads(ListAPIView):
     serializer_class = UploadOut
     parser_classes = [MultiPartParser]
 
+    def paginate_queryset(self, queryset: Any) -> list[Upload]:
+        return with_progress(super().paginate_queryset(queryset) or [])
+
     @documented("Send files or batches to be read", body=NewUpload, query=[KEY], answer=UploadOut, status=201)
     def post(self, request: Request) -> Response:
         given = body_of(request, NewUpload)
@@ -88,6 +92,14 @@ class OneUpload(APIView):
     @documented("An upload's progress", answer=UploadOut)
     def get(self, request: Request, upload_id: int) -> Response:
         return Response(UploadOut(get_object_or_404(Upload, pk=upload_id)).data)
+
+
+@allow(CODING_ROLES)
+class Cancel(APIView):
+    @documented("Stop reading an upload; its charts so far stay", answer=UploadOut)
+    def post(self, request: Request, upload_id: int) -> Response:
+        cancel_upload(user=caller(request), upload=(upload := get_object_or_404(Upload, pk=upload_id)))
+        return Response(UploadOut(upload).data)
 
 
 @allow(CODING_ROLES)

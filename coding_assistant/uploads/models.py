@@ -1,9 +1,12 @@
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 from django.conf import settings
 from django.db import models
-from django.db.models import Count, Q
+from django.db.models import Count, F, Q
 from django.urls import reverse
 from django.utils import timezone
 
@@ -14,19 +17,20 @@ from coding_assistant.charts.models.charts import POLICY_CHOICES
 from coding_assistant.intake.documents import MAX_NAME_LENGTH
 
 NEEDS_CODING = (Outcome.CREATED, Outcome.ATTACHED, Outcome.REPLACED)
+DUPLICATES = Q(outcome__in=[Outcome.DUPLICATE, Outcome.OUTDATED])
 PROBLEMS = Q(outcome=Outcome.FAILED) | Q(chart__status=Chart.Status.FAILED) | ~Q(message="")
 
 
 @dataclass(frozen=True, slots=True)
 class Progress:
-    files: int
-    files_unread: int
-    documents: int
-    imported: int
-    waiting: int
-    duplicates: int
-    failed: int
-    problems: int
+    files: int = 0
+    files_unread: int = 0
+    documents: int = 0
+    imported: int = 0
+    waiting: int = 0
+    duplicates: int = 0
+    failed: int = 0
+    problems: int = 0
 
     @property
     def status(self) -> str:
@@ -57,21 +61,7 @@ class Upload(models.Model):
 
     @cached_property
     def progress(self) -> Progress:
-        # Files first: one that is read by then has all its results.
-        files = self.files.aggregate(files=Count("id"), files_unread=Count("id", ~Q(state=File.State.READ)))
-        imported = Q(outcome__in=NEEDS_CODING)
-        unread = Q(chart__status=Chart.Status.QUEUED) | Q(chart__waiting__isnull=False)
-        return Progress(
-            **files,
-            **self.results.aggregate(
-                documents=Count("id"),
-                imported=Count("id", imported),
-                waiting=Count("id", imported & unread),
-                duplicates=Count("id", Q(outcome__in=[Outcome.DUPLICATE, Outcome.OUTDATED])),
-                failed=Count("id", Q(outcome=Outcome.FAILED)),
-                problems=Count("id", PROBLEMS),
-            ),
-        )
+        return with_progress([self])[0].progress
 
 
 class File(models.Model):
@@ -117,3 +107,28 @@ class Waiting(models.Model):
 
     chart = models.OneToOneField(Chart, models.CASCADE, primary_key=True, related_name="waiting")
     characters = models.PositiveIntegerField()
+
+
+def with_progress(uploads: Iterable[Upload]) -> list[Upload]:
+    """Counts the progress of them all at once."""
+    uploads, counts = list(uploads), defaultdict[int, dict[str, int]](dict)
+    imported = Q(outcome__in=NEEDS_CODING)
+    unread = Q(chart__status=Chart.Status.QUEUED) | Q(chart__waiting__isnull=False)
+    files = File.objects.filter(upload__in=uploads).values("upload")
+    results = Result.objects.filter(file__upload__in=uploads).values(upload=F("file__upload"))
+    # Files first: one that is read by then has all its results.
+    for row in chain(
+        files.annotate(files=Count("id"), files_unread=Count("id", ~Q(state=File.State.READ))),
+        results.annotate(
+            documents=Count("id"),
+            imported=Count("id", imported),
+            waiting=Count("id", imported & unread),
+            duplicates=Count("id", DUPLICATES),
+            failed=Count("id", Q(outcome=Outcome.FAILED)),
+            problems=Count("id", PROBLEMS),
+        ),
+    ):
+        counts[row.pop("upload")].update(row)
+    for upload in uploads:
+        upload.progress = Progress(**counts[upload.pk])
+    return uploads

@@ -1,5 +1,6 @@
+from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Q
+from django.db.models import OuterRef, Q, Subquery
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -8,7 +9,6 @@ from classifiers.errors import InputError
 from classifiers.limits import UPLOAD
 from coding_assistant.accounts import log
 from coding_assistant.accounts.access import CODING_ROLES, SignedInRequest, allow
-from coding_assistant.charts.actions.filing import Outcome
 from coding_assistant.charts.forms import usual_code_set
 from coding_assistant.charts.models import Document
 from coding_assistant.downloads import table_download
@@ -16,11 +16,12 @@ from coding_assistant.htmx import is_htmx, refusal
 from coding_assistant.intake import originals
 from coding_assistant.submissions import errors_of, submitted
 from coding_assistant.uploads import actions
+from coding_assistant.uploads.cancelling import cancel_upload
 from coding_assistant.uploads.forms import UploadForm
-from coding_assistant.uploads.models import PROBLEMS, File, Upload
+from coding_assistant.uploads.models import DUPLICATES, PROBLEMS, File, Upload, with_progress
 
 UPLOADS_A_PAGE, RESULTS_A_PAGE = 10, 100
-SHOWN = {"problems": PROBLEMS, "duplicates": Q(outcome__in=[Outcome.DUPLICATE, Outcome.OUTDATED])}
+SHOWN = {"problems": PROBLEMS, "duplicates": DUPLICATES}
 
 
 def _take_files(request: SignedInRequest, upload: Upload) -> None:
@@ -38,8 +39,10 @@ def upload_list(request: SignedInRequest) -> HttpResponse:
         return HttpResponse(upload.get_absolute_url(), status=201) if is_htmx(request) else redirect(upload)
     if form.errors and is_htmx(request):
         return refusal(errors_of(form))
-    uploads = Upload.objects.select_related("created_by").order_by("-id")
+    first_file = Subquery(File.objects.filter(upload=OuterRef("pk")).values("name")[:1])
+    uploads = Upload.objects.select_related("created_by").annotate(first_file=first_file).order_by("-id")
     page = Paginator(uploads, UPLOADS_A_PAGE).get_page(request.GET.get("page"))
+    page.object_list = with_progress(page.object_list)
     context = {"form": form, "page": page, "limits": UPLOAD}
     return render(request, "uploads/list.html", context, status=400 if form.errors else 200)
 
@@ -54,6 +57,17 @@ def more_files(request: SignedInRequest, upload_id: int) -> HttpResponse:
     except InputError as error:
         return refusal(str(error))
     return HttpResponse(upload.get_absolute_url(), status=201)
+
+
+@allow(CODING_ROLES)
+@require_POST
+def cancel(request: SignedInRequest, upload_id: int) -> HttpResponse:
+    upload = get_object_or_404(Upload, pk=upload_id)
+    try:
+        cancel_upload(user=request.user, upload=upload)
+    except InputError as error:
+        messages.error(request, str(error))
+    return redirect(upload)
 
 
 @allow(CODING_ROLES)

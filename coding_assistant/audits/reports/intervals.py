@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from math import hypot, sqrt
 from typing import NamedTuple
 
-from scipy.special import stdtrit
-
 
 class Estimate(NamedTuple):
     value: float | None = None
@@ -14,6 +12,8 @@ class Estimate(NamedTuple):
 
 
 def _student(charts: int) -> float:
+    from scipy.special import stdtrit  # Here, or every command would wait for it to load.
+
     return float(stdtrit(charts - 1, 0.975))
 
 
