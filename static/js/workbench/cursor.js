@@ -35,7 +35,10 @@ export function drawStates() {
   // A code that has left the code set hands the selection to its neighbour.
   if (place.code && !selectedRow()) {
     const rows = all(`${place.list} .row`);
-    place.code = (rows[place.index] ?? rows.at(-1))?.dataset.code;
+    const neighbour = rows[place.index] ?? rows.at(-1);
+    place.code = neighbour?.dataset.code;
+    mention = 0;
+    showMention(place.code, neighbour && spansOf(neighbour.dataset.evidence)[0]);
   }
   drawSelection();
   drawPending();
