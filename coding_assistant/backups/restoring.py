@@ -120,7 +120,7 @@ def _load_files(file: IO[bytes], releases: Path, present: set[str]) -> None:
                 (path := releases / name.removeprefix(RELEASES)).parent.mkdir(parents=True, exist_ok=True)
                 path.write_bytes(content.read())
             elif entry.startswith(archive.FILES):
-                with tempfile.SpooledTemporaryFile(IN_MEMORY_BYTES, dir=home()) as seekable:
+                with tempfile.SpooledTemporaryFile(IN_MEMORY_BYTES, dir=str(home())) as seekable:
                     shutil.copyfileobj(content, seekable)
                     files.put(name, seekable)
                 added.append(name)

@@ -7,7 +7,9 @@ import time
 from itertools import count
 
 from django.db import close_old_connections
+from filelock import FileLock
 
+from classifiers.home import home
 from classifiers.terminology.store import code_set_of, releases_in
 from coding_assistant.jobs.running import drop_stale_scratch
 from coding_assistant.registry import release_files, releases, versions
@@ -17,6 +19,7 @@ from coding_assistant.storage import files
 log = logging.getLogger(__name__)
 
 TIDYING_SECONDS = 10
+UNUSED_SECONDS = 600
 
 
 def follow(compile_first: bool = False) -> None:
@@ -41,21 +44,24 @@ def _follow_forever(compile_first: bool) -> None:
 
 
 def follow_releases(compile_first: bool) -> None:
-    if changed := release_files.differences():
-        if compile_first:
-            with release_files.staged() as staging, releases_in(staging):
-                for release in releases.of_code_sets(set(map(code_set_of, changed))):
-                    releases.compile_for_pages(release)
+    if not compile_first:
         release_files.catch_up()
+    elif release_files.differences():
+        with FileLock(home() / "compiling.lock"):  # One of a machine's web processes compiles for them all.
+            changed = set(map(code_set_of, release_files.differences()))
+            with release_files.staged() as staging, releases_in(staging):
+                for release in releases.of_code_sets(changed):
+                    releases.compile_for_pages(release)
+            release_files.catch_up()
 
 
 def drop_stale_bundles() -> None:
-    """Those that were erased, and those that differ from the stored ones and so are fetched again."""
+    """Those that were erased or are no longer live, and damaged ones, which are then fetched again."""
     for copy in (files.copies() / BUNDLES).glob("*"):
-        if copy.name.startswith("."):  # Being fetched, unless a crash left it.
-            stale = copy.stat().st_mtime < time.time() - 3600
+        is_old = copy.stat().st_mtime < time.time() - UNUSED_SECONDS
+        if version := ModelVersion.objects.filter(digest=copy.name).first():
+            is_stale = bool(versions.damage(version)) or (is_old and versions.live_version(version.scope) != version)
         else:
-            version = ModelVersion.objects.filter(digest=copy.name).first()
-            stale = version is None or bool(versions.damage(version))
-        if stale:
+            is_stale = is_old or not copy.name.startswith(".")  # With a dot, it is being fetched.
+        if is_stale:
             shutil.rmtree(copy, ignore_errors=True)

@@ -22,8 +22,8 @@ def discard() -> None:
     if not Job.objects.filter(kind=training.KIND, status=Job.Status.RUNNING).exists():
         for digest in unsettled:
             versions.settle_bundle(digest)
-    waiting = [*Job.objects.unfinished().only("pk"), *HistoryImport.objects.filter(imported_at=None).only("pk")]
-    needed = tuple(f"{each.stored_at}/" for each in waiting)
+    jobs, imports = Job.objects.unfinished().only("pk"), HistoryImport.objects.filter(imported_at=None).only("pk")
+    needed = (*(f"{job.stored_at}/" for job in jobs), *(f"{source.stored_at}/" for source in imports))
     for name in files.names("jobs") + files.names("history-uploads") + files.names(DRAFTS):
         if not name.startswith(needed) and files.written_at(name) < timezone.now() - GRACE:
             files.delete(name)

@@ -4,9 +4,11 @@ from collections import Counter
 from datetime import date, timedelta
 from typing import Any, NamedTuple
 
-from django.db.models import Count, F, Min, Sum
+from django.db.models import Count, Exists, F, Min, OuterRef, Q, Sum
 from django.utils import timezone
 
+from coding_assistant.audits.models import Audit
+from coding_assistant.charts.models import Chart
 from coding_assistant.registry.models import ModelVersion
 from coding_assistant.retraining.feedback import Feedback, feedback_in_batches, final_charts
 from coding_assistant.retraining.models import Outcome
@@ -45,14 +47,20 @@ class Overview(NamedTuple):
 def catch_up() -> None:
     """Derives the outcomes of charts that were finalised, corrected or reopened since the last call, newest first."""
     counted = final_charts().filter(suggestions_withheld=False, finalisation__run__isnull=False)
-    current = counted.filter(outcome__finalisation=F("effective"))
-    Outcome.objects.filter(
-        pk__in=list(
-            Outcome.objects.exclude(chart__in=current.values("pk")).values_list("pk", flat=True)[:CAUGHT_UP_AT_ONCE]
-        )
-    ).delete()
+    Outcome.objects.filter(pk__in=_outdated()).delete()
     for batch in feedback_in_batches(counted.filter(outcome=None).order_by("-pk")[:CAUGHT_UP_AT_ONCE]):
         Outcome.objects.bulk_create(map(_outcome, batch), ignore_conflicts=True)
+
+
+def _outdated() -> list[int]:
+    """Put so that audits are looked up for few outcomes: working out every chart's `effective` is much slower."""
+    closed = Audit.objects.filter(status=Audit.Status.CLOSED)
+    is_settled = Exists(closed.filter(original=OuterRef("chart__finalisation"), settled=OuterRef("finalisation")))
+    is_coders = Q(finalisation=F("chart__finalisation"), chart__finalisation__isnull=False)
+    counts = Q(chart__status=Chart.Status.FINAL, chart__duplicate_of=None)
+    changed = Outcome.objects.exclude(counts & (is_coders | Q(is_settled))).values_list("pk", flat=True)
+    corrected = closed.filter(original=F("chart__outcome__finalisation")).exclude(settled=F("original"))
+    return [*changed[:CAUGHT_UP_AT_ONCE], *corrected.values_list("chart", flat=True)[:CAUGHT_UP_AT_ONCE]]
 
 
 def overview(days: int) -> Overview:

@@ -66,7 +66,7 @@ def test_the_first_format_restores_and_works(transactional_db, key_file, setting
     engine = engine_for(None)
     assert (engine.version, engine.suggest("ZQX syndrome.").diagnoses[0].code) == ("5d6baa48587c", "E03.9")
     assert "tiny" in code_set_names()
-    assert "cough" in api.get("/api/v1/standardisations/1/groups/").text
+    assert "cough" in api.get("/api/v1/lab/standardisations/1/groups/").text
     waiting = Job.objects.unfinished().get()
     assert [path.name for path in uploads_of(waiting)] == ["waiting.csv"]
     assert [path.name for path in uploads_of(waiting, HistoryImport.objects.get().stored_at)] == ["past stays.csv"]

@@ -7,6 +7,7 @@ from classifiers.errors import InputError
 from coding_assistant.database import migrate
 from coding_assistant.registry import versions
 from coding_assistant.registry.models import ModelVersion
+from coding_assistant.storage.files import is_shared
 
 
 class Command(BaseCommand):
@@ -28,7 +29,7 @@ class Command(BaseCommand):
         for version in (every := ModelVersion.objects.all()):
             state = "live" if versions.live_version(version.scope) == version else ""
             made = f"{version.created_at:%Y-%m-%d}  {version.card['documents']:>7,} stays"
-            place = "erased" if version.erased_at else version.folder
+            place = "erased" if version.erased_at else version.stored_at if is_shared() else version.folder
             self.stdout.write(f"{version.pk:>4}  {state:<4}  {made}  {version.verdict:<8}  {place}")
         if not every:
             self.stdout.write("No model has been trained here; the shipped one serves.")
