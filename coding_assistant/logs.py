@@ -21,7 +21,7 @@ class DiscreetFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         record = copy.copy(record)
         record.exc_text = None  # Another handler may have left the full one here.
-        if not record.name.startswith("coding_assistant") and (record.exc_info or hasattr(record, "request")):
+        if not str(record.name).startswith("coding_assistant") and (record.exc_info or hasattr(record, "request")):
             # Celery and Django put the exception's message, or what the caller sent, into their own.
             record.msg, record.args = _what_failed(record), None
         return super().format(record)
