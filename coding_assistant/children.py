@@ -4,12 +4,13 @@ import os
 import subprocess
 import sys
 import threading
+from collections.abc import Sequence
 from pathlib import Path
 
 from classifiers.home import home
 
 
-def spawn(*arguments: str) -> subprocess.Popen[str]:
+def spawn(*arguments: str, pass_fds: Sequence[int] = ()) -> subprocess.Popen[str]:
     return subprocess.Popen(
         [sys.executable, "-m", "coding_assistant", *arguments],
         cwd=Path(__file__).parent.parent,  # So that a checkout finds itself.
@@ -17,6 +18,7 @@ def spawn(*arguments: str) -> subprocess.Popen[str]:
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         text=True,
+        pass_fds=pass_fds,
         start_new_session=True,  # Ctrl-C reaches only the parent, which then stops its children in order.
     )
 

@@ -3,58 +3,65 @@
 import logging
 from typing import Any
 
-from django.db import OperationalError, transaction
-from django.db.models import F, QuerySet
+from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from classifiers.errors import InputError
 from classifiers.results import Coding, Policy
 from coding_assistant.charts.flags import new_flags
-from coding_assistant.charts.models import Chart, Flag, Run, Suggestion
+from coding_assistant.charts.models import Chart, Flag, Reading, Run, Suggestion
 from coding_assistant.charts.reading_aid import reading_of
+from coding_assistant.claims import DATABASE_LOST, holding
+from coding_assistant.crashes import crashes
 from coding_assistant.registry.phenotypes import published
 from coding_assistant.registry.serving import engine_for
+from coding_assistant.storage.files import StorageError
 
 log = logging.getLogger(__name__)
 
 MAX_RANK = 200
 """Below this only recommended codes are kept: the mention policy can rank thousands."""
-
-in_hand: set[int] = set()
-"""The runs that this process is working on, for its heartbeat."""
+CRASHED = "Reading this chart stops the worker, perhaps for lack of memory. Other charts are not affected."
 
 
 def perform(run_id: int) -> None:
-    claimed = Run.objects.filter(pk=run_id, state=Run.State.QUEUED).update(
-        state=Run.State.RUNNING, attempts=F("attempts") + 1, touched_at=timezone.now()
-    )
-    if claimed:
-        carry_out(Run.objects.select_related("chart").get(pk=run_id))
+    queued = Run.objects.filter(pk=run_id, state=Run.State.QUEUED)
+    if run := queued.select_related("chart").first():
+        claim = {"state": Run.State.RUNNING, "attempts": run.attempts + 1, "touched_at": timezone.now()}
+        if queued.filter(attempts=run.attempts).update(**claim):
+            run.attempts += 1
+            carry_out(run)
 
 
 def carry_out(run: Run) -> None:
     """For a run that this worker has claimed."""
-    in_hand.add(run.pk)
     try:
-        _suggest(run)
+        with holding(_this_attempt(run)):
+            _suggest(run)
+    except (*DATABASE_LOST, StorageError) as error:
+        log.warning("Run %d lost the database or the storage (%s), and will be repeated", run.pk, type(error).__name__)
     except InputError as error:
         fail(run, str(error))
-    except OperationalError:
-        log.exception("Run %d lost the database; the sweep will repeat it", run.pk)
     except Exception as error:
         log.exception("Run %d failed", run.pk)
         fail(run, f"The engine stopped with an internal error ({type(error).__name__}). The server's log shows where.")
-    finally:
-        in_hand.discard(run.pk)
 
 
 def _suggest(run: Run) -> None:
     chart = run.chart
     engine = engine_for(chart.discharge_date, chart.code_set, chart.policy)
-    document = engine.read(chart.text_in_force)
-    coding = engine.suggest(document, policy=Policy(chart.policy), discharge_date=chart.discharge_date)
-    reading = reading_of(run, engine, document, coding)
-    flags = new_flags(run.pk, chart.text_in_force, published())
+    text = chart.text_in_force
+
+    def study() -> tuple[Coding, Reading]:
+        document = engine.read(text)
+        coding = engine.suggest(document, policy=Policy(chart.policy), discharge_date=chart.discharge_date)
+        return coding, reading_of(run, engine, document, coding)
+
+    if run.attempts > 1 and crashes(study):
+        raise InputError(CRASHED)
+    coding, reading = study()
+    flags = new_flags(run.pk, text, published())
     with transaction.atomic():
         if _finish(
             run,
@@ -78,9 +85,12 @@ def fail(run: Run, reason: str) -> None:
 
 
 def _finish(run: Run, **outcome: Any) -> bool:
-    """False when the sweep has handed the run to another worker meanwhile."""
-    this_attempt = Run.objects.filter(pk=run.pk, state=Run.State.RUNNING, attempts=run.attempts)
-    return bool(this_attempt.update(finished_at=timezone.now(), **outcome))
+    return bool(_this_attempt(run).update(finished_at=timezone.now(), **outcome))
+
+
+def _this_attempt(run: Run) -> QuerySet[Run]:
+    """Empty once the sweep has handed the run to another worker."""
+    return Run.objects.filter(pk=run.pk, state=Run.State.RUNNING, attempts=run.attempts)
 
 
 def _waiting_chart(run: Run) -> QuerySet[Chart]:

@@ -1,11 +1,7 @@
-import logging
-
 from django.conf import settings
 
-from coding_assistant.celery import app
+from coding_assistant.celery import app, wake
 from coding_assistant.jobs import running
-
-log = logging.getLogger(__name__)
 
 QUEUE = settings.CELERY_TASK_ROUTES["jobs.run_job"]["queue"]
 
@@ -17,8 +13,4 @@ def run_job(job_id: int) -> None:
 
 
 def send(job_id: int) -> None:
-    """The job is already stored, so a broker that is down loses nothing."""
-    try:
-        run_job.delay(job_id)
-    except Exception as error:  # Each broker's client has exceptions of its own.
-        log.warning("Job %d could not be queued (%s); the sweep will send it", job_id, type(error).__name__)
+    wake(run_job, job_id)

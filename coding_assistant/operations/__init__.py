@@ -1,1 +1,1 @@
-"""Running the installation: the server, the worker and the health check."""
+"""Running the installation: the web server, the workers and the scheduler, together or apart."""

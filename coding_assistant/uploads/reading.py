@@ -5,8 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from itertools import islice
 
-from django.core.files.storage import default_storage
-from django.db import OperationalError, transaction
+from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
@@ -14,8 +13,11 @@ from classifiers.documents import Item, read_items
 from classifiers.documents.text import UNSTORABLE
 from classifiers.errors import InputError
 from coding_assistant.charts.actions.filing import FILING, Outcome, file_document
+from coding_assistant.claims import DATABASE_LOST, holding
+from coding_assistant.crashes import crashes
 from coding_assistant.intake.documents import incoming_from, storable_name
 from coding_assistant.locks import one_at_a_time
+from coding_assistant.storage import files
 from coding_assistant.uploads.models import NEEDS_CODING, File, Result, Waiting
 
 log = logging.getLogger(__name__)
@@ -25,9 +27,8 @@ AT_ONCE = 8
 READING_SECONDS = 0.2
 BREATHER_SECONDS = 0.02
 """SQLite's writers do not queue but retry, so they need a gap to get in."""
-
-in_hand: set[int] = set()
-"""The files that this process is working on, for its heartbeat."""
+INTERRUPTIONS = (*DATABASE_LOST, files.StorageError)
+CRASHED = "Unpacking this file stops the worker, perhaps for lack of memory. Upload the rest in parts."
 
 
 def read_next(on_progress: Callable[[], None] = lambda: None) -> bool:
@@ -38,23 +39,25 @@ def read_next(on_progress: Callable[[], None] = lambda: None) -> bool:
     claim = {"state": File.State.READING, "attempts": F("attempts") + 1, "touched_at": timezone.now()}
     if queued.filter(pk=file.pk, attempts=file.attempts).update(**claim):
         file.attempts += 1
-        in_hand.add(file.pk)
         try:
-            _read(file, on_progress)
-        except OperationalError:
-            log.exception("File %d lost the database; the sweep will repeat it", file.pk)
+            with holding(file.this_attempt()):
+                _read(file, on_progress)
+        except INTERRUPTIONS as error:
+            log.warning("File %d lost the database or the storage (%s), and will go on", file.pk, type(error).__name__)
         except Exception as error:
             log.exception("File %d failed", file.pk)
             give_up(file, _internal(error))
-        finally:
-            in_hand.discard(file.pk)
     return True
 
 
 def _read(file: File, on_progress: Callable[[], None]) -> None:
-    with default_storage.open(file.original) as stored:
-        items = read_items(stored.read(), file.name, day_first=file.upload.day_first)
-    for group in _groups(islice(items, file.results.count(), None)):
+    if (data := files.read(file.original)) is None:
+        give_up(file, "The file is no longer in the storage. Upload it again.")
+        return
+    items = read_items(data, file.name, day_first=file.upload.day_first)
+    for _ in islice(items, file.results.count()):
+        pass
+    for group in _groups(_warily(items, file.name) if file.attempts > 1 else items):
         with one_at_a_time(FILING):
             if not file.this_attempt().update(touched_at=timezone.now()):
                 return
@@ -62,6 +65,16 @@ def _read(file: File, on_progress: Callable[[], None]) -> None:
         on_progress()
         time.sleep(BREATHER_SECONDS * len(group) / AT_ONCE)
     file.this_attempt().update(state=File.State.READ)
+
+
+def _warily(items: Iterator[Item], name: str) -> Iterator[Item]:
+    """If one of these killed the last worker, it is in the first group, which was never stored."""
+    for _ in range(AT_ONCE):
+        if crashes(lambda: next(items, None)):
+            yield Item(name, error=InputError(CRASHED))
+            return
+        yield from islice(items, 1)
+    yield from items
 
 
 def _groups(items: Iterator[Item]) -> Iterator[list[Item]]:
@@ -86,7 +99,7 @@ def _result(file: File, item: Item) -> Result:
             policy=upload.policy,
             code_set=upload.code_set,
         )
-    except OperationalError:
+    except INTERRUPTIONS:
         raise
     except InputError as error:
         result.message = UNSTORABLE.sub(" ", str(error))

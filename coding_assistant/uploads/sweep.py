@@ -1,24 +1,19 @@
-"""Finds the files that a dead worker or a lost message left behind."""
+"""Finds the files and batch charts that a dead worker or a lost message left behind."""
 
-from django.utils import timezone
-
-from coding_assistant.charts.sweep import MAX_ATTEMPTS, SILENCE
+from coding_assistant import claims
+from coding_assistant.celery import has_room
 from coding_assistant.uploads import reading, tasks
 from coding_assistant.uploads.models import File, Waiting
 
 
 def sweep() -> None:
-    now = timezone.now()
-    if in_hand := list(reading.in_hand):
-        File.objects.filter(pk__in=in_hand).update(touched_at=now)
-    silent = File.objects.filter(state=File.State.READING, touched_at__lt=now - SILENCE)
-    for file in silent:
-        if file.attempts >= MAX_ATTEMPTS:
-            reading.give_up(file, f"The worker stopped {file.attempts} times in this file. Upload the rest in parts.")
-        else:
-            silent.filter(pk=file.pk).update(state=File.State.QUEUED)
+    claims.take_back(File.objects.filter(state=File.State.READING), _give_up, {"state": File.State.QUEUED})
+    has_backlog = Waiting.objects.exists()
+    has_work = has_backlog or File.objects.filter(state=File.State.QUEUED).exists()
+    for task, is_wanted in ((tasks.lend_a_hand, has_backlog), (tasks.work_through, has_work)):
+        if is_wanted and has_room(task, 1):
+            tasks.wake(task)
 
-    if has_backlog := Waiting.objects.exists():
-        tasks.wake(tasks.lend_a_hand)
-    if not in_hand and (has_backlog or File.objects.filter(state=File.State.QUEUED).exists()):
-        tasks.wake(tasks.work_through)
+
+def _give_up(file: File) -> None:
+    reading.give_up(file, f"The worker stopped {file.attempts} times in this file. Upload the rest in parts.")

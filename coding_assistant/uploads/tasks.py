@@ -1,17 +1,14 @@
 """The uploads worker reads and codes batches. A suggestions worker helps, but only while no coder needs it."""
 
-import logging
 import time
 from collections.abc import Callable
 from typing import Any
 
 from django.conf import settings
 
-from coding_assistant.celery import app
+from coding_assistant.celery import app, wake
 from coding_assistant.charts.models import Run
 from coding_assistant.uploads import backlog, reading
-
-log = logging.getLogger(__name__)
 
 QUEUE = settings.CELERY_TASK_ROUTES["uploads.work_through"]["queue"]
 SHIFT_SECONDS = 2
@@ -46,11 +43,3 @@ def _shift(task: Any, step: Callable[[], bool]) -> None:
         worked = True
     if worked:
         wake(task)
-
-
-def wake(task: Any) -> None:
-    """The work is already stored, so a broker that is down loses nothing."""
-    try:
-        task.delay()
-    except Exception as error:  # Each broker's client has exceptions of its own.
-        log.warning("%s could not be queued (%s); the sweep will send it", task.name, type(error).__name__)

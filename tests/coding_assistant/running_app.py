@@ -19,7 +19,7 @@ _direct = build_opener(ProxyHandler({}))
 def isolating_variables():
     """Keeps tests away from an installation that the shell points at. The TEST_ names choose PostgreSQL and Redis."""
     chosen = {name: os.environ.get(f"TEST_{name}", "") for name in ("DATABASE_URL", "CELERY_BROKER_URL")}
-    return chosen | {"CODING_ASSISTANT_URL": ""}
+    return chosen | {"CODING_ASSISTANT_URL": "", "CODING_ASSISTANT_STORAGE_URL": ""}
 
 
 def wait_for(condition, seconds=60, every=0.02):
@@ -72,7 +72,8 @@ class RunningApp:
 
     def worker(self):
         """The one that reads charts."""
-        (child,) = (each for each in psutil.Process(self.process.pid).children() if "--queue" not in each.cmdline())
+        children = psutil.Process(self.process.pid).children()
+        (child,) = (each for each in children if each.cmdline()[-2:] == ["worker", "--supervised"])
         return child
 
     def run(self, *arguments, stdin=""):

@@ -1,10 +1,13 @@
+import os
+import signal
 from contextlib import suppress
 
 import pytest
-from django.db import OperationalError
+from django.db import InterfaceError, OperationalError
 from django.utils import timezone
 
 from classifiers.errors import InputError
+from coding_assistant import claims
 from coding_assistant.charts import runs, sweep, tasks
 from coding_assistant.charts.models import Chart, Run, Suggestion
 
@@ -21,7 +24,8 @@ def raising(error):
 
 
 def sweep_after_silence():
-    Run.objects.update(touched_at=timezone.now() - 2 * sweep.SILENCE)
+    Run.objects.update(touched_at=timezone.now() - 2 * claims.SILENCE)
+    claims.renew()
     sweep.sweep()
 
 
@@ -62,7 +66,7 @@ def test_a_failed_run_says_why_and_can_be_retried(web, queued_chart, scripted_en
     assert (status(), Run.objects.count()) == ("ready", 2)
 
 
-@pytest.mark.parametrize("fault", [Killed(), OperationalError()])
+@pytest.mark.parametrize("fault", [Killed(), OperationalError(), InterfaceError()])
 def test_a_run_cut_off_while_saving_is_finished_after_the_sweep(queued_chart, work, sent, monkeypatch, fault):
     with monkeypatch.context() as patch, suppress(Killed):
         patch.setattr(runs, "_waiting_chart", raising(fault))
@@ -74,13 +78,20 @@ def test_a_run_cut_off_while_saving_is_finished_after_the_sweep(queued_chart, wo
     assert (status(), Suggestion.objects.count()) == ("ready", 5)
 
 
-def test_a_chart_that_keeps_killing_the_worker_fails(queued_chart, scripted_engine, work):
-    scripted_engine.suggest = raising(Killed())
-    for _ in range(sweep.MAX_ATTEMPTS):
-        with pytest.raises(Killed):
-            work()
-        sweep_after_silence()
-    assert "stopped 3 times" in Chart.objects.get().failure
+def test_a_chart_that_crashes_its_process_fails_without_a_second_worker_dying(queued_chart, scripted_engine, work):
+    scripted_engine.suggest = lambda *_, **__: os.kill(os.getpid(), signal.SIGKILL)
+    Run.objects.update(state="running", attempts=1)
+    sweep_after_silence()
+    work()
+    assert Chart.objects.get().failure == runs.CRASHED
+
+
+@pytest.mark.parametrize(("kills", "ending"), [(claims.MAX_ATTEMPTS - 1, "ready"), (claims.MAX_ATTEMPTS, "failed")])
+def test_a_chart_in_hand_during_kills_is_given_up_only_as_a_last_resort(queued_chart, work, kills, ending):
+    Run.objects.update(state="running", attempts=kills)
+    sweep_after_silence()
+    work()
+    assert status() == ending
 
 
 def test_a_slow_run_is_left_with_its_living_worker(queued_chart, scripted_engine, work, sent):
@@ -93,8 +104,8 @@ def test_a_slow_run_is_left_with_its_living_worker(queued_chart, scripted_engine
 def test_a_worker_given_up_for_dead_does_not_store_a_second_answer(queued_chart, scripted_engine, work):
     def overtaken(text, **_):
         del scripted_engine.suggest
-        runs.in_hand.clear()
-        sweep_after_silence()
+        Run.objects.update(touched_at=timezone.now() - 2 * claims.SILENCE)
+        sweep.sweep()
         work()
         return scripted_engine.suggest(text)
 

@@ -1,12 +1,17 @@
 import errno
+import os
+import signal
 from datetime import timedelta
+from itertools import islice
 
 import pytest
 from django.core.files.storage import FileSystemStorage
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
+from classifiers.documents import read_items
 from coding_assistant.charts.models import Chart, Run
+from coding_assistant.claims import MAX_ATTEMPTS
 from coding_assistant.uploads import actions, reading, tasks
 from coding_assistant.uploads.models import File, Upload, Waiting
 from coding_assistant.uploads.sweep import sweep
@@ -97,10 +102,21 @@ def test_a_killed_worker_neither_loses_nor_doubles_a_document(stored, work_throu
 
 
 def test_a_file_that_keeps_killing_workers_is_given_up(stored):
-    File.objects.update(state="reading", attempts=3, touched_at=timezone.now() - timedelta(minutes=1))
+    File.objects.update(state="reading", attempts=MAX_ATTEMPTS, touched_at=timezone.now() - timedelta(minutes=1))
     sweep()
     upload = Upload.objects.get()
-    assert (upload.progress.status, "stopped 3 times" in upload.results.get().message) == ("done", True)
+    assert (upload.progress.status, "worker stopped" in upload.results.get().message) == ("done", True)
+
+
+def test_a_file_that_crashes_its_process_keeps_the_documents_before_the_crash(stored, work_through, monkeypatch):
+    def crashing(*arguments, **options):
+        yield from islice(read_items(*arguments, **options), 3)
+        os.kill(os.getpid(), signal.SIGKILL)
+
+    monkeypatch.setattr(reading, "read_items", crashing)
+    File.objects.update(attempts=1)
+    work_through()
+    assert [each.message for each in Upload.objects.get().results] == ["", "", "", reading.CRASHED]
 
 
 def test_an_oversized_file_is_named_and_the_rest_are_read(upload, monkeypatch):

@@ -1,0 +1,48 @@
+"""All the periodic work. Any number of schedulers may run it."""
+
+from collections.abc import Callable
+from functools import partial
+
+from django.core.management import call_command
+
+from coding_assistant.accounts.seals import seal_if_due
+from coding_assistant.charts.sweep import sweep as sweep_runs
+from coding_assistant.jobs.sweep import sweep as sweep_jobs
+from coding_assistant.locks import if_free
+from coding_assistant.operations.pulse import PULSE_SECONDS, repeat, show_alive
+from coding_assistant.retention.schedule import apply_if_due
+from coding_assistant.retraining import leftovers, monitoring, schedule
+from coding_assistant.retraining.history.actions import discard_forgotten
+from coding_assistant.uploads.sweep import sweep as sweep_uploads
+
+MINUTE, HOUR = 60, 3600
+SWEEPS = [sweep_runs, sweep_uploads, sweep_jobs]
+"""These take no lock, so that a scheduler that hangs cannot hold up another's."""
+DUTIES: dict[str, tuple[Callable[[], object], int]] = {
+    "seal-access-log": (seal_if_due, 5),
+    "apply-retention": (apply_if_due, 5),
+    "start-retraining": (schedule.start_if_due, MINUTE),
+    "count-outcomes": (monitoring.catch_up, MINUTE),
+    "discard-forgotten-imports": (discard_forgotten, MINUTE),
+    "discard-leftovers": (leftovers.discard, MINUTE),
+    "clear-sessions": (partial(call_command, "clearsessions"), HOUR),
+}
+"""Each with the seconds between its turns."""
+
+
+def start() -> None:
+    repeat(_sweep, PULSE_SECONDS)
+    for name, (duty, seconds) in DUTIES.items():
+        repeat(partial(_unless_under_way, name, duty), seconds)
+
+
+def _sweep() -> None:
+    for sweep in SWEEPS:
+        sweep()
+    show_alive("scheduler")
+
+
+def _unless_under_way(name: str, duty: Callable[[], object]) -> None:
+    with if_free(name) as is_my_turn:
+        if is_my_turn:
+            duty()
