@@ -41,7 +41,8 @@ def main() -> int:
     if command in ("-h", "--help"):
         print(usage())
         return 0
-    if command in engine_commands.COMMANDS:
+    shares_releases = command == "codes" and os.environ.get("CODING_ASSISTANT_STORAGE_URL")
+    if command in engine_commands.COMMANDS and not shares_releases:
         return engine_commands.main(arguments)
 
     from django.core.management import execute_from_command_line

@@ -3,11 +3,9 @@
 They hold weights over generic features, and no word or code of the documents that they were fitted on.
 """
 
-import os
 from argparse import ArgumentParser
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from unittest.mock import patch
 
 import numpy as np
 from scipy.optimize import brentq
@@ -19,7 +17,7 @@ from classifiers.model import SHIPPED, Model
 from classifiers.ranking.features import NAMES
 from classifiers.ranking.network import Network, TwoPasses, scaled_odds
 from classifiers.results import Policy
-from classifiers.terminology import CodeSet, import_release, open_code_set
+from classifiers.terminology import CodeSet, import_release, open_code_set, releases_in
 from classifiers.training.examples import Example
 from classifiers.training.fitting import fit_lead, fit_two_passes
 from classifiers.training.table import Table, tabulate
@@ -79,7 +77,7 @@ def main() -> None:
     corpora = list(map(read_corpus, options.corpora))
     tables = [general_table(records, options.policy, open_code_set()) for records in corpora]
     # The same ranker serves before and after the Alphabetic Index is imported, so it must have seen both.
-    with TemporaryDirectory() as scratch, patch.dict(os.environ, CODING_ASSISTANT_HOME=scratch):
+    with TemporaryDirectory() as scratch, releases_in(Path(scratch)):
         import_release(options.indexes)
         tables += [general_table(records, options.policy, open_code_set()) for records in corpora]
     model = fit_general(Table.apart(tables), options.policy)
