@@ -11,6 +11,7 @@ from django.http import HttpResponseBase
 from classifiers.documents.export import MEDIA_TYPES, write_csv, write_xlsx
 from classifiers.errors import InputError
 from coding_assistant.accounts import log
+from coding_assistant.charts.blindness import refuse_if_hidden
 from coding_assistant.charts.models import FinalCode
 from coding_assistant.downloads import CORPUS_MEDIA_TYPE, streamed_download
 from coding_assistant.exports import final_codes
@@ -36,6 +37,7 @@ def final_codes_file(
     if format == "xlsx" and codes.count() > MAX_WORKBOOK_CODES:
         raise InputError(f"A workbook takes {MAX_WORKBOOK_CODES:,} codes at most. Choose CSV, or a shorter period.")
     chosen = dict(charts.values_list("id", "finalisation"))
+    refuse_if_hidden(request.user, chosen)
     log.concerns(request, *chosen)
     claims = final_codes.claims(list(chosen.values()))
     content: Iterable[bytes]
@@ -54,6 +56,7 @@ def corpus_file(
     charts = final_charts().filter(during("finalisation__created_at", start, end), code_set=code_set)
     if not (chosen := list(charts.values_list("id", flat=True))):
         raise InputError("No chart of that code set was finalised in that period.")
+    refuse_if_hidden(request.user, chosen)
     log.concerns(request, *chosen)
     name = "feedback-masked.jsonl" if deidentified else "feedback.jsonl"
     return streamed_download(corpus_lines(charts, deidentified), name, CORPUS_MEDIA_TYPE)

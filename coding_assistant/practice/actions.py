@@ -11,6 +11,7 @@ from coding_assistant.accounts.models import User
 from coding_assistant.audits.settling import standing_codes
 from coding_assistant.charts import actions as charts
 from coding_assistant.charts.actions.changes import required, save
+from coding_assistant.charts.blindness import refuse_if_hidden
 from coding_assistant.charts.models import Chart, Finalisation, Sheet
 from coding_assistant.intake.documents import Incoming, Source
 from coding_assistant.practice.masking import Masked
@@ -38,6 +39,7 @@ def publish(
     lesson: str = "",
 ) -> Exercise:
     """`reviewed` is the digest of the masked text that the supervisor read."""
+    refuse_if_hidden(user, [chart.pk])
     codes, masked = answer_for(chart), Masked(chart, also, keep)
     if reviewed != masked.digest:
         raise InputError("The masked text is not the one that you read. Read it again as it is now, then publish.")
