@@ -8,6 +8,7 @@ from django.template.defaultfilters import pluralize
 from django.urls import reverse
 
 from coding_assistant.charts.models import Run
+from coding_assistant.jobs.models import Job
 from coding_assistant.lab import comparing, phenotyping, publishing, standardising
 from coding_assistant.registry import releases
 from coding_assistant.retraining import training
@@ -16,6 +17,7 @@ from coding_assistant.status import figures
 
 MOST_OF_A_KIND = 10
 JOBS = {
+    Job.BACKUP: ("Backup", ""),
     training.KIND: ("Training run", "retraining:models"),
     history.KIND: ("History import", "retraining:history"),
     releases.KIND: ("Code release change", "registry:releases"),

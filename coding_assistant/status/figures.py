@@ -89,7 +89,7 @@ def refused_documents() -> QuerySet[Result]:
 
 
 def last_backup() -> datetime | None:
-    made = Job.objects.filter(kind="backup", status=Job.Status.SUCCEEDED)
+    made = Job.objects.filter(kind=Job.BACKUP, status=Job.Status.SUCCEEDED)
     return made.values_list("finished_at", flat=True).first()
 
 

@@ -5,6 +5,7 @@ import threading
 import time
 import uuid
 from collections.abc import Callable
+from pathlib import Path
 from tempfile import TemporaryFile
 
 from django.conf import settings
@@ -61,6 +62,7 @@ def try_storage() -> None:
 
 def try_broker() -> None:
     if folder := settings.CELERY_BROKER_TRANSPORT_OPTIONS.get("data_folder_out"):
+        Path(str(folder)).mkdir(mode=0o700, exist_ok=True)  # As the first message would.
         TemporaryFile(dir=str(folder)).close()
     else:
         with app.connection_for_write() as connection:

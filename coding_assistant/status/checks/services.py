@@ -55,7 +55,7 @@ def broker() -> Check:
         return check(
             Level.FAILING,
             f"It cannot be reached ({fault}). New charts are kept, and get their suggestions when it is back.",
-            "Check that the data folder's `queue` exists and can be written to."
+            "Check that the data folder's `queue` can be written to."
             if is_files
             else "Start the broker, or correct `CELERY_BROKER_URL`.",
         )

@@ -14,9 +14,11 @@ from classifiers.terminology.parts import Kind, all_parts, first_day
 from coding_assistant.registry import versions
 from coding_assistant.registry.models import Activation, ModelVersion, Scope
 from coding_assistant.registry.views import FISCAL_YEAR_OPENS
+from coding_assistant.status import probes
 from coding_assistant.status.checks.check import Check, Level, duration
 from coding_assistant.status.figures import seconds_since
 from coding_assistant.status.models import Process
+from coding_assistant.storage.files import StorageError
 
 GIB = 2**30
 FULL_BYTES = GIB
@@ -42,10 +44,24 @@ def model() -> Check:
     check = partial(Check, "model", "Live model", link=reverse("retraining:models"))
     scopes = Activation.objects.order_by("code_set", "policy").values_list("code_set", "policy").distinct()
     live: list[ModelVersion] = [version for scope in scopes if (version := versions.live_version(Scope(*scope)))]
-    if damage := " ".join(filter(None, map(versions.damage, live))):
+    if (damage := _damage(live)) is None:
+        return check(
+            Level.WARNING, "Its files cannot be checked while the storage is down.", "See to the storage first."
+        )
+    if damage:
         return check(Level.FAILING, f"{damage} The shipped model serves meanwhile.", "Restore the files, or roll back.")
     named = [f"{each} ({each.scope}), trained {duration(seconds_since(each.created_at))} ago." for each in live]
     return check(Level.OK, " ".join(named) or "The shipped model.")
+
+
+def _damage(live: list[ModelVersion]) -> str | None:
+    """None if the storage, from which this machine may yet have to fetch the bundles, cannot be asked."""
+    if live and probes.storage.fault():
+        return None
+    try:
+        return " ".join(filter(None, map(versions.damage, live)))
+    except StorageError:
+        return None
 
 
 def release_expiry() -> date:
@@ -68,7 +84,7 @@ def release(expiry: date) -> Check:
 
 def backup(last: datetime | None) -> Check:
     check = partial(Check, "backup", "Backup")
-    advice = "Run `coding-assistant backup` every night, and keep the file on another machine."
+    advice = "Run `coding-assistant backup FOLDER` every night, and keep the file on another machine."
     if settings.IS_DEMO:
         return check(Level.OK, "The demo needs none.")
     if last is None:

@@ -21,8 +21,8 @@ def test_all_is_ready_and_the_probe_leaves_no_file(client, all_running, settings
     assert not [path for path in settings.MEDIA_ROOT.rglob("*") if path.is_file()]
 
 
-def test_what_all_servers_share_takes_none_out_of_rotation(client, all_running, break_storage, settings, tmp_path):
-    settings.CELERY_BROKER_TRANSPORT_OPTIONS = {"data_folder_out": str(tmp_path / "gone")}
+def test_what_all_servers_share_takes_none_out_of_rotation(client, all_running, break_storage, settings):
+    settings.CELERY_BROKER_TRANSPORT_OPTIONS = {"data_folder_out": str(settings.MEDIA_ROOT)}
     Process.objects.filter(role="suggestions").update(seen_at=timezone.now() - timedelta(minutes=1))
     assert readiness(client) == (200, "degraded", ["storage", "broker", "suggestions"])
 

@@ -81,10 +81,12 @@ def test_the_fullest_disk_decides(status, all_running, free, total, level):
     assert status()["checks"]["disk"]["status"] == level
 
 
-def test_a_live_model_without_its_files_is_failing(status):
+def test_a_live_model_without_its_files_is_failing_unless_the_storage_is(status, request):
     version = ModelVersion.objects.create(**Scope()._asdict(), digest="0" * 64, card={})
     Activation.objects.create(**Scope()._asdict(), version=version)
     assert status()["checks"]["model"]["status"] == "failing"
+    request.getfixturevalue("break_storage")
+    assert [status()["checks"][name]["status"] for name in ("storage", "model")] == ["failing", "warning"]
 
 
 def test_only_a_recent_backup_that_succeeded_counts(status):
