@@ -1,0 +1,99 @@
+"""Coders and an uploader at work, a ledger of all that the server acknowledged, and the reckoning against it."""
+
+import random
+import re
+import threading
+from collections import Counter, deque
+from concurrent.futures import ThreadPoolExecutor
+
+from tests.classifiers.documents.files import zipped
+
+COURSE = "The gout improved on colchicine. She denies chest pain. Levothyroxine was continued for hypothyroidism.\n"
+DECISIONS = [("M10.9", "accept"), ("E03.9", "accept"), ("I10", "add"), ("I10", "undo")]
+POISON = "Zzpoison"
+"""poison/sitecustomize.py makes this word crash whatever reads it."""
+BATCH = 20
+
+
+def note(name, lines):
+    return f"DISCHARGE DIAGNOSES:\nGout. Hypothyroidism.\nHOSPITAL COURSE:\n{COURSE * lines}Reference {name}."
+
+
+class Department:
+    def __init__(self, client, seed):
+        self.client, self.seed, self.closing = client, seed, threading.Event()
+        self.documents, self.decisions, self.finalised, self.uploads = set(), {}, set(), {}
+        self.pool = ThreadPoolExecutor()
+
+    def __enter__(self):
+        self.work = [self.pool.submit(self._code, name) for name in ("ann", "bob")] + [self.pool.submit(self._upload)]
+        return self
+
+    def __exit__(self, *_):
+        self.closing.set()
+        for each in self.work:
+            each.result()
+
+    def _code(self, coder):
+        chance, waiting, number = random.Random(f"{self.seed}{coder}"), deque(), 0
+        while not self.closing.wait(chance.uniform(0.1, 1)):
+            self.paste(f"{coder}-{(number := number + 1)}", chance.randrange(200), waiting.append)
+            while waiting and self.client.get(f"charts/{waiting[0]}/")["status"] != "queued":
+                self._finalise(waiting.popleft())
+
+    def paste(self, name, lines, on_acknowledged=lambda chart: None):
+        on_acknowledged(self.client.post("charts/", text=note(name, lines))["id"])
+        self.documents.add(name)
+
+    def _finalise(self, chart):
+        for code, action in DECISIONS:
+            made = self.client.post(f"charts/{chart}/decisions/", code=code, action=action)
+            self.decisions.setdefault(chart, []).append((made["id"], code, action))
+        # This call takes no key. If its first answer was lost, the repeat is refused because the chart is final.
+        status, answer = self.client.call("POST", f"charts/{chart}/finalize/", b'{"principal": "M10.9"}')
+        assert status == 200 or self.client.get(f"charts/{chart}/")["status"] == "final", answer
+        self.finalised.add(chart)
+
+    def _upload(self):
+        chance = random.Random(self.seed)
+        while not self.closing.wait(chance.uniform(2, 8)):
+            self.send_batch([f"batch{len(self.uploads)}-{number}" for number in range(BATCH)], chance.randrange(200))
+
+    def send_batch(self, names, lines, unreadable=()):
+        files = {f"{name}.txt": note(name, lines) for name in names}
+        upload = self.client.upload("notes.zip", zipped(dict(unreadable) | files))
+        self.uploads[upload["id"]] = {"created": len(names), "failed": len(unreadable)}
+        self.documents.update(names)
+
+    def send_poison(self):
+        """One pasted, and two in a batch: one for the engine and one for a file reader."""
+        self.paste(f"{POISON}-pasted", 1)
+        page = f"<!DOCTYPE html><html><body><p>Gout. {POISON}</p></body></html>"
+        self.send_batch(["before-1", f"{POISON}-batch", "after-1", "after-2"], 1, [("page.html", page)])
+
+    def problems(self):
+        for upload, expected in self.uploads.items():
+            self.client.settled(f"uploads/{upload}/")
+            outcomes = Counter(result["outcome"] for result in self.client.every(f"uploads/{upload}/results/"))
+            if outcomes != Counter(expected):
+                yield f"Upload {upload} ended with {dict(outcomes)}"
+        if (count := len(list(self.client.every("uploads/")))) != len(self.uploads):
+            yield f"There are {count} uploads, not {len(self.uploads)}"
+        found = Counter()
+        for row in self.client.every("charts/"):
+            chart = self.client.settled(f"charts/{row['id']}/")
+            found.update(names := re.findall(r"Reference (\S+)\.", chart["text"]))
+            yield from self._problems_of(chart, is_poison=POISON in names[0])
+        for name in self.documents | found.keys():
+            if found[name] != (name in self.documents):
+                yield f"Document {name} is stored {found[name]} times"
+
+    def _problems_of(self, chart, is_poison):
+        expected = "failed" if is_poison else "final" if chart["id"] in self.finalised else "ready"
+        if chart["status"] != expected or is_poison != ("stops the worker" in (chart["failure"] or "")):
+            yield f"Chart {chart['id']} is {chart['status']}, and should be {expected}: {chart['failure']}"
+        if not is_poison and [each["code"] for each in chart["diagnoses"]].count("M10.9") != 1:
+            yield f"Chart {chart['id']} does not have its suggestions exactly once"
+        stored = [(each["id"], each["code"], each["action"]) for each in chart["decisions"]]
+        if stored != self.decisions.get(chart["id"], []):
+            yield f"Chart {chart['id']} has other decisions than were acknowledged: {stored}"
