@@ -132,7 +132,7 @@ def set_period(*, user: User | None, months: int, confirmation: str) -> None:
     values = {"set_by": user, "set_at": timezone.now(), "applied_on": timezone.localdate(), "caught_up_at": None}
     with one_at_a_time(FILING):
         Period.objects.update_or_create(pk=1, defaults=values | {"months": months})
-        log.record(user=user, action=AccessRecord.Action.CHANGE, detail=f"Retention period set to {months} months")
+        log.record(user=user, action=AccessRecord.Action.CHANGE, detail=f"Retention period, in months: {months}")
 
 
 def end_period(*, user: User | None) -> None:

@@ -25,7 +25,7 @@ from coding_assistant.database import migrate
 from coding_assistant.retention import actions, finishing, period, schedule
 from coding_assistant.retention.models import DeletedChart
 
-SCHEDULER_PAUSE = 2
+SCHEDULER_PAUSE = 5
 
 
 def code_until_told():

@@ -91,7 +91,7 @@ def test_the_command_reads_the_number_from_its_input(coder, command, monkeypatch
 
 def test_the_command_sets_the_period_and_holds(coder, command):
     chart = new_chart(coder)
-    assert "kept for 84" in command(
+    assert "is kept: 84" in command(
         "retention", "--months", 84, "--confirm", command("retention", "--months", 84).split()[-1]
     )
     assert f"on charts {chart.pk}: Case 1" in command("retention", "--hold-chart", chart.pk, "--reason", "Case 1")

@@ -48,7 +48,7 @@ class Command(BaseCommand):
 
     def _report(self) -> None:
         current = Period.objects.first()
-        self.stdout.write(f"Final charts are kept for {current.months} months." if current else "Everything is kept.")
+        self.stdout.write(f"Months that a final chart is kept: {current.months}." if current else "Everything is kept.")
         if current and period.is_paused(current):
             self.stdout.write("The period is paused, because the date has jumped. Check the clock, then set it again.")
         for hold, charts in holds.charts_under(list(Hold.objects.all())).items():
