@@ -3,7 +3,7 @@
 The newest seal is also kept in the storage, as an anchor, which shows if seals and records are cut off together.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import timedelta
 from io import BytesIO
@@ -24,7 +24,7 @@ ANCHORS = "seals"
 
 
 def seal_if_due() -> None:
-    """For the workers' sweep."""
+    """For the scheduler."""
     newest = Seal.objects.last()
     oldest_unsealed = AccessRecord.objects.filter(pk__gt=newest.last_id if newest else 0).order_by("id").first()
     if oldest_unsealed and timezone.now() - oldest_unsealed.at >= INTERVAL:
@@ -48,7 +48,7 @@ def seal() -> None:
     try:
         with transaction.atomic():
             new.save()
-    except IntegrityError:  # Another worker was quicker.
+    except IntegrityError:  # Another scheduler was quicker.
         return
     _anchor(new)
 
@@ -109,7 +109,7 @@ def verify(newest: int | None = None) -> Verdict:
     if lost := [line.split()[0] for line in anchors if line not in known]:
         verdict.faults.append(f"Seals up to record {lost[-1]} are in the storage but not in the database.")
     unsealed = AccessRecord.objects.filter(pk__gt=seals[-1].last_id if seals else 0)
-    verdict.complete = len(_read(verdict, unsealed.order_by("-id")[:newest])) != newest
+    verdict.complete = sum(1 for _ in _read(verdict, unsealed.order_by("-id")[:newest])) != newest
     for each in reversed(seals):
         if newest is not None and verdict.records >= newest:
             verdict.complete = False
@@ -121,11 +121,9 @@ def verify(newest: int | None = None) -> Verdict:
     return verdict
 
 
-def _read(verdict: Verdict, records: QuerySet[AccessRecord]) -> list[tuple[int, str]]:
-    found = []
+def _read(verdict: Verdict, records: QuerySet[AccessRecord]) -> Iterator[tuple[int, str]]:
     for number, signature, *values in records.values_list("id", "signature", *SIGNED_FIELDS).iterator():
         if signature != signature_of(values):
             verdict.faults.append(f"Record {number} was changed or forged.")
-        found.append((number, signature))
-    verdict.records += len(found)
-    return found
+        verdict.records += 1
+        yield number, signature

@@ -1,13 +1,11 @@
-"""Starting and cancelling jobs, and finding those that a dead worker or a lost message left behind."""
+"""Starting and cancelling jobs, and keeping their uploads."""
 
 from collections.abc import Sequence
-from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
 from django.core.files import File
 from django.db import transaction
-from django.utils import timezone
 
 from classifiers.errors import InputError
 from coding_assistant.accounts.models import User
@@ -16,8 +14,6 @@ from coding_assistant.jobs.running import finish
 from coding_assistant.jobs.tasks import send
 from coding_assistant.storage import files as storage
 
-SILENCE = timedelta(seconds=45)
-MAX_ATTEMPTS = 2
 LONGEST_FILE_NAME = 60
 
 
@@ -54,12 +50,3 @@ def cancel_job(*, user: User | None, job: Job) -> None:
     finish(job, Job.objects.unfinished(), error=f"Cancelled by {user}." if user else "Cancelled.", cancelled=True)
     if not job.cancelled:
         raise InputError("It had already ended.")
-
-
-def sweep() -> None:
-    silent = Job.objects.unfinished().filter(touched_at__lt=timezone.now() - SILENCE)
-    for job in silent.order_by("id"):
-        if job.attempts >= MAX_ATTEMPTS:
-            finish(job, silent, error=f"The worker stopped {job.attempts} times during this job. Nothing was changed.")
-        elif silent.filter(pk=job.pk).update(status=Job.Status.QUEUED, progress=0, touched_at=timezone.now()):
-            send(job.pk)

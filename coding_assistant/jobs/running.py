@@ -65,6 +65,7 @@ def perform(job: Job) -> None:
     autodiscover_modules("tasks")
     outcome: dict[str, Any] = {}
     try:
+        shutil.rmtree(job.folder, ignore_errors=True)  # What an attempt that was killed left behind.
         job.folder.mkdir(parents=True, exist_ok=True)
         outcome = {"result": _handlers[job.kind](job, _reporter(job)), "progress": 1}
     except Stopped:

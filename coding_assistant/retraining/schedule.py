@@ -1,4 +1,4 @@
-"""Retraining on a timetable. The training worker asks once a minute, so there is no scheduler to run."""
+"""Retraining on a timetable. The scheduler asks once a minute."""
 
 from datetime import datetime, timedelta
 from typing import Any
@@ -31,7 +31,7 @@ def the_schedule() -> Schedule:
 
 
 def next_due(schedule: Schedule) -> datetime | None:
-    """In the server's time zone. It lies in the past if no worker was running then."""
+    """In the server's time zone. It lies in the past if no scheduler was running then."""
     if schedule.frequency == Schedule.Frequency.NEVER:
         return None
     due = timezone.localtime(schedule.checked_at).replace(hour=schedule.hour, minute=0, second=0, microsecond=0)
@@ -46,7 +46,7 @@ def next_due(schedule: Schedule) -> datetime | None:
 
 @transaction.atomic
 def start_if_due() -> list[Job]:
-    """One run for each scope with enough new stays. Of several workers, only one starts them."""
+    """One run for each scope with enough new stays. Of several schedulers, only one starts them."""
     schedule, now = the_schedule(), timezone.now()
     due = next_due(schedule)
     if not due or due > now or not Schedule.objects.filter(checked_at=schedule.checked_at).update(checked_at=now):

@@ -10,8 +10,9 @@ from tests.coding_assistant.storage.machines import *  # noqa: F403
 
 
 @pytest.fixture(autouse=True)
-def key_file(machine, settings):
+def key_file(machine, settings, monkeypatch):
     """An installation whose key is in its data folder."""
+    monkeypatch.delenv("CODING_ASSISTANT_SECRET_KEY", raising=False)
     settings.SECRET_KEY = "the key of this installation"
     (path := machine("first") / "secret-key").write_text(settings.SECRET_KEY)
     return path

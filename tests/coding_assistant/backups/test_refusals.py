@@ -1,4 +1,7 @@
 import errno
+import os
+import sqlite3
+import subprocess
 from contextlib import closing
 from dataclasses import replace
 from io import BytesIO, StringIO
@@ -14,6 +17,7 @@ from coding_assistant.backups import archive, making
 from coding_assistant.backups.restoring import restore
 from coding_assistant.jobs.models import Job
 from coding_assistant.storage import files
+from tests.coding_assistant.running_app import CHECKOUT_COMMAND
 
 HEADER = archive.Header("2027-01-01T00:00:00+00:00", [])
 
@@ -68,8 +72,8 @@ def test_a_refused_restore_changes_nothing(back_up, everything, coder, make_user
     refused(BytesIO(backup.getvalue()[:-20]), "cut short")
     refused(altered(backup, format=2), "newer release")
     refused(altered(backup, migrations=[["charts", "9999_later"]]), "newer release")
-    twice = b'["key"]\n["secret text"]'
-    refused(altered(backup, {"tables/registry_phenotypeclassifier/0.jsonl": twice}), r"a row of registry_\w+ \(\w+\)")
+    incomplete = {"tables/registry_phenotypeclassifier/0.jsonl": b'["key"]\n["secret text"]'}
+    refused(altered(backup, incomplete), r"refused a row of registry_\w+ \(\w+\)\. Nothing was changed\.$")
 
     def put_one(name, content, put=files.put):
         if name == "originals/a/a":
@@ -78,7 +82,7 @@ def test_a_refused_restore_changes_nothing(back_up, everything, coder, make_user
 
     monkeypatch.setattr(files, "put", put_one)
     refused(altered(backup, {"files/originals/c/c": b"new"}), "disk is full")
-    key_file.unlink()
+    monkeypatch.setenv("CODING_ASSISTANT_SECRET_KEY", key_file.read_text())
     refused(altered(backup, {archive.KEY: b"another"}), "SECRET_KEY is not the backup's")
 
 
@@ -92,11 +96,19 @@ def test_files_alone_make_it_not_empty_but_notes_of_deletions_stay(back_up):
     assert files.names("deletions") == ["deletions/1.json"]
 
 
-@pytest.mark.skipif(connection.vendor != "postgresql", reason="The tests' SQLite has no file to be in use")
+@pytest.mark.skipif(connection.vendor != "postgresql", reason="Needs TEST_DATABASE_URL")
 def test_a_running_app_is_not_restored_over(back_up):
     with closing(connection.copy()) as other, pytest.raises(InputError, match="in use"):
         other.ensure_connection()
         restore(back_up(), lambda stage: None, replace=True)
+
+
+def test_nor_is_one_on_sqlite(key_file):
+    with closing(sqlite3.connect(key_file.with_name("database.sqlite3"))) as app:
+        app.executescript("PRAGMA journal_mode = WAL; CREATE TABLE used (id)")
+        environment = os.environ | {"DATABASE_URL": ""}
+        done = subprocess.run([*CHECKOUT_COMMAND, "restore", "-"], env=environment, input=SMALL, capture_output=True)
+    assert done.returncode == 1 and b"in use" in done.stderr
 
 
 def test_the_command_writes_a_private_file_and_records_each_outcome(transactional_db, tmp_path, monkeypatch):

@@ -7,8 +7,9 @@ import pytest
 from django.utils import timezone
 
 from coding_assistant.jobs import running
-from coding_assistant.jobs.actions import cancel_job, start_job, sweep
+from coding_assistant.jobs.actions import cancel_job, start_job
 from coding_assistant.jobs.models import Job
+from coding_assistant.jobs.sweep import sweep
 
 
 @pytest.fixture

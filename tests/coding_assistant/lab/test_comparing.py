@@ -10,8 +10,8 @@ from django.utils import timezone
 
 from classifiers.training.classifier import DEFAULT_METHOD
 from coding_assistant.jobs import running
-from coding_assistant.jobs.actions import sweep
 from coding_assistant.jobs.models import Job
+from coding_assistant.jobs.sweep import sweep
 from coding_assistant.lab import offer
 from coding_assistant.lab.models import Comparison
 from coding_assistant.registry.models import Scope
