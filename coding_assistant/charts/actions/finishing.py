@@ -5,11 +5,13 @@ from django.db import transaction
 from classifiers.errors import InputError
 from classifiers.guidelines.edits import Edit, Force
 from coding_assistant.accounts.models import User
-from coding_assistant.charts.actions.changes import changing, lock, note, refuse_if_changed, required, save
+from coding_assistant.charts.actions.changes import changing, event, lock, note, refuse_if_changed, required, save
 from coding_assistant.charts.actions.sequencing import set_admitting, set_principal
 from coding_assistant.charts.models import Chart, Event, FinalCode, Finalisation, Sheet
 from coding_assistant.charts.models.charts import STAY_FIELDS
 from coding_assistant.charts.review import Review
+
+ASK_WHY = "Give the reason why both codes apply."
 
 
 class BlockedError(InputError):
@@ -19,13 +21,17 @@ class BlockedError(InputError):
 
 
 def override(*, user: User, sheet: Sheet, key: str, reason: str, seen: int | None = None) -> None:
-    reason = required(reason, "Give the reason why both codes apply.")
+    reason = required(reason, ASK_WHY)
     with changing(user, sheet, seen):
         edit = next((edit for edit in Review(sheet).edits if edit.key == key), None)
         if edit is None or edit.force != Force.OVERRIDABLE:
             raise InputError("That edit is gone, or is not one that can be overridden.")
-        sheet.overrides[key] = reason
-        note(user, sheet, Event.Kind.OVERRIDDEN, reason, " ".join(edit.codes))
+        _override(user, sheet, [edit], reason)
+
+
+def _override(user: User, sheet: Sheet, edits: list[Edit], reason: str) -> None:
+    sheet.overrides |= {edit.key: reason for edit in edits}
+    Event.objects.bulk_create(event(user, sheet, Event.Kind.OVERRIDDEN, reason, " ".join(edit.codes)) for edit in edits)
 
 
 @transaction.atomic
@@ -45,13 +51,12 @@ def finalise(
         set_principal(user=user, sheet=sheet, code=principal)
     if admitting:
         set_admitting(user=user, sheet=sheet, code=admitting)
-    for edit in Review(sheet).obstacles if override_reason else []:
-        if edit.force == Force.OVERRIDABLE:
-            override(user=user, sheet=sheet, key=edit.key, reason=override_reason)
     with changing(user, sheet):
         chart, review = sheet.chart, Review(sheet)
         if sheet.is_coders and chart.status == Chart.Status.HELD:
             raise InputError("The chart is on hold. Record the answer, or take it off hold, before you finalise it.")
+        if override_reason and (open_edits := [edit for edit in review.obstacles if edit.force == Force.OVERRIDABLE]):
+            _override(user, sheet, open_edits, required(override_reason, ASK_WHY))
         if review.obstacles:
             raise BlockedError(review.obstacles)
         sheet.finalisation = _snapshot(user, sheet, review)
