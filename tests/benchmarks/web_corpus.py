@@ -1,4 +1,4 @@
-"""Sends a corpus through a real server and worker, checks every offset, and times each step.
+"""Sends a corpus through a real server and worker, and checks every offset. In Chromium it is timed too.
 
     python -m tests.benchmarks.web_corpus CORPUS.jsonl --out SUGGESTIONS.jsonl [--browser]
 
@@ -7,30 +7,18 @@ The output has the format of `suggest --json`, for scoring. No document text is 
 
 import argparse
 import json
-import math
 import tempfile
 import time
-from collections import defaultdict
-from contextlib import contextmanager
 from pathlib import Path
 
 from classifiers.home import home
+from tests.benchmarks.tables import duration, percentile, print_table
 from tests.browser import steps
 from tests.coding_assistant.running_app import RunningApp
 
-timings = defaultdict(list)
-
-
-@contextmanager
-def timed(step):
-    started = time.perf_counter()
-    yield
-    timings[step].append(1000 * (time.perf_counter() - started))
-
 
 def through_api(app, token, document):
-    with timed("API: submit to ready"):
-        chart = app.finished(token, app.submit(token, document["text"]))
+    chart = app.finished(token, app.submit(token, document["text"]))
     assert chart["status"] == "ready", f"{document['id']}: {chart['failure']}"
     assert chart["text"] == document["text"], f"{document['id']}: the stored text differs"
     for found in chart["diagnoses"] + chart["procedures"]:
@@ -38,27 +26,27 @@ def through_api(app, token, document):
             assert document["text"][span["start"] : span["end"]] == span["text"] != "", f"{document['id']}: bad offsets"
     for found in chart["diagnoses"][:1]:
         body = {"code": found["code"], "action": "accept"}
-        with timed("API: decision"):
-            assert app.call("POST", f"/api/v1/charts/{chart['id']}/decisions/", token, body)[0] == 201
+        assert app.call("POST", f"/api/v1/charts/{chart['id']}/decisions/", token, body)[0] == 201
     return chart
 
 
 def through_browser(app, token, documents):
     from playwright.sync_api import sync_playwright
 
-    name = f"coder-{time.time_ns()}"
+    name, times = f"coder-{time.time_ns()}", []
     app.run("adduser", name, "--role", "coder", stdin=steps.PASSWORD)
     with sync_playwright() as playwright:
         page = steps.launch(playwright).new_page(base_url=app.url)
         steps.sign_in(page, name)
         for document in documents:
             steps.fill_in(page, document["text"])
-            with timed("Browser: submit to visible suggestions"):
-                chart_id = steps.suggest(page)
+            started = time.perf_counter()
+            chart_id = steps.suggest(page)
+            times.append(time.perf_counter() - started)
             inexact = steps.inexact_highlights(page, app.finished(token, chart_id))
             assert not inexact, f"{document['id']}: inexact highlights for {inexact}"
-            with timed("Page: chart, as served"):
-                assert page.request.get(page.url).ok
+    spread = [duration(percentile(times, share)) for share in (0.5, 0.95)]
+    print_table(["Step", "Median", "p95"], [["From submit to visible suggestions, in Chromium", *spread]])
 
 
 def main():
@@ -85,9 +73,6 @@ def main():
             suggestions = {key: chart[key] for key in ("principal", "diagnoses", "procedures")}
             print(json.dumps({"id": document["id"], **suggestions}), file=out)
     print(f"{len(charts)} charts ready, every offset exact, {sum(kept)} decisions kept over a restart")
-    for step, times in timings.items():
-        median, p95, worst = (sorted(times)[math.ceil(share * len(times)) - 1] for share in (0.5, 0.95, 1))
-        print(f"{step:<40} median {median:5.0f} ms   p95 {p95:5.0f} ms   worst {worst:5.0f} ms")
 
 
 if __name__ == "__main__":
