@@ -5,7 +5,6 @@
 The folder is one that hospital_year.py filled. It is migrated, and gains a row for each backup.
 """
 
-import hashlib
 import json
 import os
 import subprocess
@@ -13,7 +12,6 @@ import sys
 import tarfile
 import tempfile
 import time
-from collections import defaultdict
 from pathlib import Path
 
 from tests.coding_assistant.running_app import CHECKOUT_COMMAND
@@ -30,17 +28,22 @@ def timed(label, home, database_url, *arguments):
     print(f"| {label} | {elapsed:.0f} s | {processor:.0f} s | {usage.ru_maxrss / 1024:.0f} MB |", flush=True)
 
 
-def digests(backup):
-    """Of each table's rows, in any order. PostgreSQL reorders the keys in a JSON column."""
-    sums = defaultdict(int)
+def rows_in(backup):
+    """Without the jobs, which each backup adds to."""
     with tarfile.open(backup, "r|gz") as tar:
         for entry in tar:
-            if entry.name.startswith("tables/"):
-                for line in tar.extractfile(entry).read().splitlines()[1:]:
-                    row = json.dumps([_parsed(value) for value in json.loads(line)], sort_keys=True)
-                    sums[entry.name.split("/")[1]] += int.from_bytes(hashlib.md5(row.encode()).digest())
-    sums.pop("jobs_job", None)
-    return sums
+            if entry.name.startswith("tables/") and not entry.name.startswith("tables/jobs_job/"):
+                yield from tar.extractfile(entry).read().splitlines()[1:]
+
+
+def same_rows(first, second):
+    """How many there are. PostgreSQL reorders the keys in a JSON column."""
+    count = 0
+    for count, pair in enumerate(zip(rows_in(first), rows_in(second), strict=True), 1):
+        if pair[0] != pair[1]:
+            before, after = ([_parsed(value) for value in json.loads(line)] for line in pair)
+            assert before == after, f"Row {count} differs"
+    return count
 
 
 def _parsed(value):
@@ -61,9 +64,7 @@ def main(folder, postgres=""):
         timed("Restore to SQLite", Path(scratch, "sqlite"), "", "restore", second if postgres else first)
         timed("Check the log", Path(scratch, "sqlite"), "", "checklog")
         timed("Back up again", Path(scratch, "sqlite"), "", "backup", second)
-        before, after = digests(first), digests(second)
-        assert before == after, [table for table in before | after if before[table] != after[table]]
-        print(f"All {len(before)} tables with rows are the same.")
+        print(f"All {same_rows(first, second):,} rows are the same.")
 
 
 if __name__ == "__main__":
