@@ -3,7 +3,7 @@
 import random
 import re
 import threading
-from collections import Counter, deque
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 from tests.classifiers.documents.files import zipped
@@ -12,7 +12,7 @@ COURSE = "The gout improved on colchicine. She denies chest pain. Levothyroxine 
 DECISIONS = [("M10.9", "accept"), ("E03.9", "accept"), ("I10", "add"), ("I10", "undo")]
 POISON = "Zzpoison"
 """poison/sitecustomize.py makes this word crash whatever reads it."""
-BATCH = 20
+CODERS, BATCH, LINES = 2, 20, 40
 
 
 def note(name, lines):
@@ -26,7 +26,7 @@ class Department:
         self.pool = ThreadPoolExecutor()
 
     def __enter__(self):
-        self.work = [self.pool.submit(self._code, name) for name in ("ann", "bob")] + [self.pool.submit(self._upload)]
+        self.work = [self.pool.submit(self._code, n) for n in range(CODERS)] + [self.pool.submit(self._upload)]
         return self
 
     def __exit__(self, *_):
@@ -35,14 +35,15 @@ class Department:
             each.result()
 
     def _code(self, coder):
-        chance, waiting, number = random.Random(f"{self.seed}{coder}"), deque(), 0
-        while not self.closing.wait(chance.uniform(0.1, 1)):
-            self.paste(f"{coder}-{(number := number + 1)}", chance.randrange(200), waiting.append)
-            while waiting and self.client.get(f"charts/{waiting[0]}/")["status"] != "queued":
-                self._finalise(waiting.popleft())
+        chance, number = random.Random(f"{self.seed} {coder}"), 0
+        while not self.closing.wait(chance.uniform(0.1, 2)):
+            self.paste(f"coder{coder}-{(number := number + 1)}", chance.randrange(LINES))
+            ready = [row["id"] for row in self.client.get("charts/?status=ready&limit=10")["results"]]
+            if mine := [chart for chart in ready if chart % CODERS == coder]:
+                self._finalise(mine[0])
 
-    def paste(self, name, lines, on_acknowledged=lambda chart: None):
-        on_acknowledged(self.client.post("charts/", text=note(name, lines))["id"])
+    def paste(self, name, lines):
+        self.client.post("charts/", text=note(name, lines))
         self.documents.add(name)
 
     def _finalise(self, chart):
@@ -56,8 +57,8 @@ class Department:
 
     def _upload(self):
         chance = random.Random(self.seed)
-        while not self.closing.wait(chance.uniform(2, 8)):
-            self.send_batch([f"batch{len(self.uploads)}-{number}" for number in range(BATCH)], chance.randrange(200))
+        while not self.closing.wait(chance.uniform(2, 20)):
+            self.send_batch([f"batch{len(self.uploads)}-{number}" for number in range(BATCH)], chance.randrange(LINES))
 
     def send_batch(self, names, lines, unreadable=()):
         files = {f"{name}.txt": note(name, lines) for name in names}
