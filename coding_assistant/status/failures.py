@@ -1,4 +1,4 @@
-"""What failed lately, and where to look. Nothing here quotes a document or names a patient."""
+"""What failed lately, and where to look. Nothing here quotes a document or gives a title."""
 
 from dataclasses import dataclass
 from datetime import datetime

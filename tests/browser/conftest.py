@@ -1,11 +1,23 @@
 """Chromium against the real server and worker."""
 
+import re
+
 import pytest
 from playwright.sync_api import sync_playwright
 
 from classifiers.home import home
 from tests.browser.steps import PASSWORD, launch, sign_in
 from tests.coding_assistant.running_app import RunningApp
+
+
+def pytest_collection_modifyitems(items):
+    """The link that makes the first admin works only until another test has made one."""
+    items.sort(key=lambda item: "setup_link" not in getattr(item, "fixturenames", ()))
+
+
+@pytest.fixture
+def setup_link(app):
+    return re.search(r"http\S+/setup/\S+", app.log.read_text())[0]
 
 
 @pytest.fixture(scope="session")
@@ -18,6 +30,19 @@ def app(tmp_path_factory):
 @pytest.fixture(scope="session")
 def token(app):
     return app.new_token()
+
+
+@pytest.fixture(scope="session")
+def hire(app):
+    """Makes a user with a password, and returns the id and an admin's token."""
+    admin = app.new_token("admin")
+
+    def make(name, role):
+        status, user = app.call("POST", "/api/v1/users/", admin, {"username": name, "role": role, "password": PASSWORD})
+        assert status == 201, user
+        return user["id"], admin
+
+    return make
 
 
 @pytest.fixture(scope="session")
@@ -40,7 +65,17 @@ def visitor(app, browser):
     assert faults == []
 
 
+@pytest.fixture(scope="session")
+def cookies():
+    """Of casey's last sign-in, since checking a password is slow by design."""
+    return []
+
+
 @pytest.fixture
-def page(visitor):
-    sign_in(visitor, "casey")
+def page(visitor, cookies):
+    visitor.context.add_cookies(cookies)
+    visitor.goto("/")
+    if "/login/" in visitor.url:
+        sign_in(visitor, "casey")
+        cookies[:] = visitor.context.cookies()
     return visitor

@@ -16,10 +16,10 @@ def launch(playwright):
     return playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
 
 
-def sign_in(page, name):
+def sign_in(page, name, password=PASSWORD):
     page.goto("/login/")
     page.get_by_label("User name").fill(name)
-    page.get_by_label("Password").fill(PASSWORD)
+    page.get_by_label("Password").fill(password)
     page.get_by_role("button", name="Sign in").click()
     page.get_by_role("heading", name="Charts", exact=True).wait_for()
 
@@ -38,8 +38,11 @@ def suggest(page):
 
 
 def paste(page, text):
+    """Returns the chart's id once the page's script listens for keys."""
     fill_in(page, text)
-    return suggest(page)
+    chart_id = suggest(page)
+    page.locator(".code-row.selected").wait_for()
+    return chart_id
 
 
 def inexact_highlights(page, chart):

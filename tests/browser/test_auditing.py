@@ -10,19 +10,11 @@ import csv
 
 from playwright.sync_api import expect
 
-from tests.browser.steps import PASSWORD, sign_in
+from tests.browser.steps import accessibility_faults, sign_in
 
 TEXT = "Pneumonia. Acute kidney failure. Type 2 diabetes with hyperglycemia. Hypothyroidism. Hypokalemia. Stay {}."
 STAY = {"age": 70, "sex": "F", "disposition": "01", "discharge_date": "2026-06-01"}
 CODED = {"A": ["J18.9", "E11.9", "E03.9", "M10.9", "E87.6"], "B": ["J18.9", "I10", "E03.9"]}
-
-
-def hire(app):
-    """Returns a token of the new coder's."""
-    admin = app.new_token("admin")
-    for name, role in (("sam", "supervisor"), ("dana", "coder")):
-        _, user = app.call("POST", "/api/v1/users/", admin, {"username": name, "role": role, "password": PASSWORD})
-    return app.call("POST", f"/api/v1/users/{user['id']}/tokens/", admin, {})[1]["secret"]
 
 
 def code_charts(app, token):
@@ -68,9 +60,11 @@ def finding(page, code):
     return page.locator("li.finding", has_text=code)
 
 
-def test_sample_audit_rebuttal_close_and_report(app, visitor):
+def test_sample_audit_rebuttal_close_and_report(app, hire, visitor):
     page = visitor
-    code_charts(app, hire(app))
+    hire("sam", "supervisor")
+    dana, admin = hire("dana", "coder")
+    code_charts(app, app.call("POST", f"/api/v1/users/{dana}/tokens/", admin, {})[1]["secret"])
     sign_in(page, "sam")
     page.get_by_role("link", name="Audits").click()
     page.get_by_role("link", name="Choose charts").click()
@@ -105,6 +99,7 @@ def test_sample_audit_rebuttal_close_and_report(app, visitor):
     for code, reason in (("N17.9", "It was not treated."), ("E87.6", "Potassium was replaced.")):
         finding(page, code).get_by_label("Rebut", exact=True).check()
         page.get_by_label(f"Why you rebut {code}").fill(reason)
+    assert accessibility_faults(page) == []
     send(page, "Send my answer")
 
     become(page, "sam")

@@ -2,19 +2,19 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.steps import PASSWORD, paste, sign_in
+from tests.browser.steps import paste, sign_in
 
 NOTE = "DISCHARGE DIAGNOSES:\nZQX syndrome.\nHOSPITAL COURSE: Home on day {}."
 
 
-def test_coders_teach_a_shorthand_and_an_admin_takes_it_back(app, token, visitor):
+def test_coders_teach_a_shorthand_and_an_admin_takes_it_back(app, token, hire, visitor):
     page = visitor
     for day in (2, 3, 4):
         chart = app.finished(token, app.submit(token, NOTE.format(day)))["id"]
         decision = {"code": "E03.9", "action": "add", "evidence": {"start": 21, "end": 33}}
         assert app.call("POST", f"/api/v1/charts/{chart}/decisions/", token, decision)[0] == 201
         assert app.call("POST", f"/api/v1/charts/{chart}/finalize/", token, {"principal": "E03.9"})[0] == 200
-    app.run("adduser", "avery", "--role", "admin", stdin=PASSWORD)
+    hire("avery", "admin")
     sign_in(page, "avery")
 
     page.goto("/models/")

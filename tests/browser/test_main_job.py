@@ -1,11 +1,7 @@
-import re
-
 import pytest
 from playwright.sync_api import expect
 
-from classifiers.home import home
 from tests.browser.steps import PASSWORD, assigned, inexact_highlights, paste, suggest
-from tests.coding_assistant.running_app import RunningApp
 
 NOTE = "DISCHARGE DIAGNOSES:\nGout. Hypothyroidism. Hypokalemia."
 
@@ -35,6 +31,16 @@ def test_from_paste_to_stored_decisions(app, token, page):
     expect(assigned(page)).to_have_text(["M10.9", "S72.141A"])
     stored = [(decision["action"], decision["code"]) for decision in app.finished(token, chart_id)["decisions"]]
     assert stored == [("accept", "M10.9"), ("reject", "E03.9"), ("undo", "E03.9"), ("add", "S72.141A")]
+
+
+def test_removing_a_code_lights_its_neighbours_evidence(page):
+    paste(page, NOTE)
+    press(page, "Accept M10.9")
+    press(page, "Accept E03.9")
+    expect(assigned(page)).to_have_count(2)
+    page.locator('[id="entry-M10.9"]').click()
+    press(page, "Remove")
+    expect(page.locator("mark.current")).to_have_text("Hypothyroidism")
 
 
 def test_a_slow_double_click_does_not_undo_itself(app, token, page):
@@ -82,15 +88,8 @@ def test_highlights_are_exact_after_emoji_and_any_line_ending(app, token, page, 
     assert app.finished(token, chart["id"])["decisions"][0]["evidence"] == expected
 
 
-@pytest.fixture
-def new_app(tmp_path):
-    """Other tests give the shared server an admin, which ends its link."""
-    with RunningApp(tmp_path / "home", cache_from=home()) as app:
-        yield app
-
-
-def test_the_printed_link_makes_an_admin_who_opens_a_sample(new_app, visitor):
-    visitor.goto(re.search(r"http\S+/setup/\S+", new_app.log.read_text())[0])
+def test_the_printed_link_makes_an_admin_who_opens_a_sample(setup_link, visitor):
+    visitor.goto(setup_link)
     visitor.get_by_label("User name").fill("robin")
     for field in visitor.get_by_label("Password").all():
         field.fill(PASSWORD)
