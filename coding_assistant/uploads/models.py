@@ -3,6 +3,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
+from typing import Any
 
 from django.conf import settings
 from django.db import models
@@ -128,7 +129,8 @@ def with_progress(uploads: Iterable[Upload]) -> list[Upload]:
             problems=Count("id", PROBLEMS),
         ),
     ):
-        counts[row.pop("upload")].update(row)
+        own: dict[str, Any] = dict(row)
+        counts[own.pop("upload")].update(own)
     for upload in uploads:
         upload.progress = Progress(**counts[upload.pk])
     return uploads

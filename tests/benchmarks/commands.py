@@ -7,9 +7,8 @@ import json
 from datetime import date
 from functools import partial
 from itertools import cycle, islice
+from random import Random
 
-from classifiers import Engine
-from classifiers.deidentification import find_identifiers
 from classifiers.documents import read_items
 from classifiers.documents.export import write_csv, write_xlsx
 from classifiers.guidelines.edits import Claim, edits_of
@@ -27,9 +26,8 @@ STARTED = [("--help",), ("codes", "list"), ("models",), ("checklog",)]
 
 
 def reports(data, times):
-    return [json.loads(line) for line in (data / "radiology" / "train.jsonl").read_bytes().splitlines()][
-        : REPORTS * times
-    ]
+    lines = (data / "radiology" / "train.jsonl").read_bytes().splitlines()
+    return [json.loads(line) for line in Random(times).sample(lines, REPORTS * times)]
 
 
 def written(path, records):
@@ -69,16 +67,14 @@ def jobs(api, data, times):
     yield "A phenotype study", "API", size, partial(see_through, "lab/phenotype-studies/", *coughs)
 
 
-def library(data, notes, times):
-    engine, text, codes = Engine.default(), partial(notes.of_length, 3000 * times), injury_codes(12 * times)
+def library(data, times):
+    codes = injury_codes(12 * times)
     paths = sorted(path for path in (data / "formats").glob("*/*.*"))
     batch = zipped(
         {f"{number}{path.suffix}": path.read_bytes() for number, path in enumerate(islice(cycle(paths), 25 * times))}
     )
-    claim = Claim(engine.code_set, Policy.INPATIENT, date(2026, 5, 4), codes, codes[0])
+    claim = Claim(open_code_set(), Policy.INPATIENT, date(2026, 5, 4), codes, codes[0])
     rows = [[number, "I10", "Essential (primary) hypertension"] * 8 for number in range(1000 * times)]
-    yield "`Engine.suggest`", "Library", "3,000 characters", lambda: engine.suggest(text())
-    yield "`find_identifiers`", "Library", "3,000 characters", lambda: find_identifiers(text())
     yield "`edits_of`", "Library", "12 codes", partial(edits_of, claim)
     yield "`read_items`", "Library", "25 C-CDA, FHIR and HL7 files", lambda: list(read_items(batch, "batch.zip"))
     yield "`write_xlsx`", "Library", "1,000 rows", partial(write_xlsx, ["Column"] * 24, rows)
@@ -101,7 +97,7 @@ def main():
         for times in (1, 10):
             once = [*commands(site, given.data, notes, times), *jobs(api, given.data, times)]
             columns.append({tuple(row): median_seconds(job, 1) for *row, job in once})
-            columns[-1] |= {tuple(row): median_seconds(job, 5) for *row, job in library(given.data, notes, times)}
+            columns[-1] |= {tuple(row): median_seconds(job, 5) for *row, job in library(given.data, times)}
     print_columns(["Feature", "Through", "Usual size", "Time", "× 10"], columns)
     print_table(["Start-up", "Time"], starts)
 
