@@ -37,6 +37,10 @@ class Process(models.Model):
         ordering = ["role", "host", "pid"]
         constraints = [models.UniqueConstraint(fields=["role", "host", "pid"], name="one_row_a_process")]
 
+    @property
+    def running_seconds(self) -> float:
+        return max(0, (timezone.now() - self.started_at).total_seconds())
+
 
 class Tally(models.Model):
     """The requests that all web servers have ever answered, by view, outcome and duration."""
