@@ -45,12 +45,14 @@ def main() -> int:
     if command in engine_commands.COMMANDS and not shares_releases:
         return engine_commands.main(arguments)
 
-    from django.core.management import execute_from_command_line
+    from django.core.management import BaseCommand, execute_from_command_line
 
     os.umask(0o077)  # The database and the queue are for the owner alone.
     if command == "serve" and "--demo" in arguments:
         place.enter()
     os.environ["DJANGO_SETTINGS_MODULE"] = "coding_assistant.settings"
+    if command in APP_COMMANDS:
+        BaseCommand.requires_system_checks = []  # They import every page, which takes a third of a short command.
     try:
         execute_from_command_line(["coding-assistant", *arguments])
     except InputError as error:
