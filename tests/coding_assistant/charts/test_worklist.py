@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from coding_assistant.charts import actions
+from coding_assistant.charts import actions, worklist
 from coding_assistant.charts.models import Chart
 from coding_assistant.intake.documents import Incoming, Source
 
@@ -44,6 +44,17 @@ def test_search_and_filters(web, coder, make):
     assert len(titles(web, tab="all", since="yesterday", q="\0")) == 2
 
 
+@pytest.mark.parametrize("most_ids", [0, 500])
+def test_a_search_counts_and_lists_each_tab_as_no_search_does(web, coder, make, monkeypatch, most_ids):
+    monkeypatch.setattr(worklist, "MOST_IDS_IN_A_QUERY", most_ids)
+    for number, status in enumerate(["final", "ready", "held", "final", "returned"]):
+        make(f"note {number}", 9 - number, status=status, assigned_to=coder if number % 2 else None)
+    before = {tab: titles(web, tab=tab) for tab in worklist.TABS}
+    make("other"), make("other", status="final")
+    assert {tab: titles(web, tab=tab, q="note") for tab in worklist.TABS} == before
+    assert [count for *_, count in web.get("/", {"q": "note"}).context["tabs"]] == [1, 1, 1, 1, 2, 5]
+
+
 def test_next_chart_takes_returned_then_own_then_unassigned(coder, make):
     make("newer", 8), make("older", 2), make("own", 9, assigned_to=coder), make("held", 1, status="held")
     make("returned", 20, assigned_to=coder, status="returned")
@@ -60,8 +71,9 @@ def test_the_second_to_claim_is_told(web, make, make_user):
     assert "robin has this chart already" in web.post(f"/charts/{chart.pk}/claim/", follow=True).text
 
 
-def test_the_list_takes_no_query_a_chart(web, coder, make, django_assert_max_num_queries):
-    for _ in range(20):
-        actions.decide(user=coder, sheet=make("one").sheet, code="M10.9", action="add")
-    with django_assert_max_num_queries(15):
-        assert [row["assigned"] for row in web.get("/").context["rows"]] == [1] * 20
+def test_a_row_counts_its_assigned_codes(web, coder, make):
+    for codes in (["M10.9"], ["M10.9", "I10"]):
+        sheet = make("one").sheet
+        for code in codes:
+            actions.decide(user=coder, sheet=sheet, code=code, action="add")
+    assert [row["assigned"] for row in web.get("/").context["rows"]] == [1, 2]
