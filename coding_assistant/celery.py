@@ -5,6 +5,7 @@ import os
 from typing import Any
 
 from celery import Celery, signals
+from django.db import close_old_connections
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "coding_assistant.settings")
 
@@ -12,7 +13,13 @@ log = logging.getLogger(__name__)
 
 app = Celery("coding_assistant")
 app.config_from_object("django.conf:settings", namespace="CELERY")
+app.conf.update(CELERY_DB_REUSE_MAX=1000)  # Or Celery would connect to the database afresh for every chart.
 app.autodiscover_tasks()
+
+
+@signals.task_prerun.connect
+def drop_a_broken_connection(**_: Any) -> None:
+    close_old_connections()
 
 
 @signals.setup_logging.connect
