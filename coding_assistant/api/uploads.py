@@ -72,7 +72,7 @@ class Uploads(ListAPIView):
     serializer_class = UploadOut
     parser_classes = [MultiPartParser]
 
-    def paginate_queryset(self, queryset: Any) -> list[Upload]:
+    def paginate_queryset(self, queryset: Any) -> list[Any]:
         return with_progress(super().paginate_queryset(queryset) or [])
 
     @documented("Send files or batches to be read", body=NewUpload, query=[KEY], answer=UploadOut, status=201)

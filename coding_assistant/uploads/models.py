@@ -111,7 +111,7 @@ class Waiting(models.Model):
 
 
 def with_progress(uploads: Iterable[Upload]) -> list[Upload]:
-    """Counts the progress of them all at once."""
+    """Counts the progress of them all at once, and leaves it on each."""
     uploads, counts = list(uploads), defaultdict[int, dict[str, int]](dict)
     imported = Q(outcome__in=NEEDS_CODING)
     unread = Q(chart__status=Chart.Status.QUEUED) | Q(chart__waiting__isnull=False)

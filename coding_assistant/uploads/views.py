@@ -42,7 +42,7 @@ def upload_list(request: SignedInRequest) -> HttpResponse:
     first_file = Subquery(File.objects.filter(upload=OuterRef("pk")).values("name")[:1])
     uploads = Upload.objects.select_related("created_by").annotate(first_file=first_file).order_by("-id")
     page = Paginator(uploads, UPLOADS_A_PAGE).get_page(request.GET.get("page"))
-    page.object_list = with_progress(page.object_list)
+    with_progress(page)
     context = {"form": form, "page": page, "limits": UPLOAD}
     return render(request, "uploads/list.html", context, status=400 if form.errors else 200)
 

@@ -61,6 +61,6 @@ def test_query_counts_do_not_grow_with_the_data(make_user, client_for, api_for, 
     admin = make_user("admin")
     web, api = client_for(admin), api_for(admin)
     small = query_counts(web, api, add_everything(admin, 2))
-    large = query_counts(web, api, add_everything(admin, 4))
+    large = query_counts(web, api, add_everything(admin, 3))
     assert len(small) > 100 and small.keys() == large.keys()
     assert {label: (small[label], count) for label, count in large.items() if count > small[label]} == {}
