@@ -5,17 +5,18 @@ import logging
 import shutil
 import subprocess
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 
-from django.db import OperationalError
+from django.db import connection
 from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import autodiscover_modules
 
 from classifiers.errors import InputError
 from coding_assistant.children import spawn
+from coding_assistant.claims import DATABASE_LOST
 from coding_assistant.jobs.models import Job, scratch
 from coding_assistant.storage import files
 
@@ -50,7 +51,7 @@ def supervise(job: Job, on_heartbeat: Callable[[], None] = lambda: None) -> None
     """Performs a claimed job in a child process, and ends that process if the job is cancelled."""
     with spawn("runjob", str(job.pk)) as child:
         while child.poll() is None:
-            with suppress(OperationalError):  # The database may be busy or restarting.
+            with _if_the_database_answers():
                 if not job.this_attempt().update(touched_at=timezone.now()):
                     child.kill()
                 on_heartbeat()
@@ -105,7 +106,19 @@ def _reporter(job: Job) -> Report:
         nonlocal last_stage, last_time
         if stage != last_stage or time.monotonic() - last_time > HEARTBEAT_SECONDS:
             last_stage, last_time = stage, time.monotonic()
-            if not job.this_attempt().update(stage=stage, progress=done):
-                raise Stopped
+            with _if_the_database_answers():
+                if not job.this_attempt().update(stage=stage, progress=done):
+                    raise Stopped
 
     return report
+
+
+@contextmanager
+def _if_the_database_answers() -> Iterator[None]:
+    """Hours of training must not be lost over a sign of life, when the database is busy or restarting."""
+    try:
+        yield
+    except DATABASE_LOST:
+        if connection.in_atomic_block:
+            raise
+        connection.close()  # The next query connects again.

@@ -4,6 +4,7 @@ import sys
 from datetime import timedelta
 
 import pytest
+from django.db import OperationalError, connection
 from django.utils import timezone
 
 from coding_assistant.jobs import running
@@ -83,3 +84,18 @@ def test_an_admin_follows_and_cancels_it(job_doing, make_user, client_for, api_f
     assert "Waiting for the training worker" in client_for(admin).get(f"/jobs/{job.pk}/").text
     assert api_for(admin).post(f"/api/v1/jobs/{job.pk}/cancel/").json()["error"] == "Cancelled by admin."
     assert client_for(admin).get(f"/jobs/{job.pk}/")["HX-Refresh"] == "true"
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_job_outlives_a_restart_of_the_database(job_doing, run_jobs):
+    def refuse(*_):
+        raise OperationalError
+
+    def work(job, report):
+        with connection.execute_wrapper(refuse):
+            report("Training", 0.5)
+        return {"model": 1}
+
+    job_doing(work)
+    job = run_jobs()
+    assert (job.status, job.result) == ("succeeded", {"model": 1})
