@@ -1,7 +1,9 @@
 """Every list is paged by a cursor, so that rows which arrive meanwhile repeat or hide nothing."""
 
 from typing import Any
+from urllib.parse import urlsplit
 
+from django.conf import settings
 from rest_framework import serializers
 from rest_framework.exceptions import NotFound
 from rest_framework.pagination import Cursor, CursorPagination
@@ -28,6 +30,12 @@ class NewestFirst(CursorPagination):
         if cursor and cursor.position is not None and not (cursor.position.isdecimal() and len(cursor.position) < 19):
             raise NotFound(self.invalid_cursor_message)
         return cursor
+
+    def encode_cursor(self, cursor: Cursor) -> str:
+        """A call to any name but the public one came straight to the server, which speaks plain HTTP."""
+        link = urlsplit(super().encode_cursor(cursor))
+        is_public = link.hostname == urlsplit(settings.PUBLIC_URL).hostname
+        return (link if is_public else link._replace(scheme="http")).geturl()
 
 
 class OldestFirst(NewestFirst):

@@ -91,3 +91,12 @@ def test_the_reference_page_loads_nothing_from_elsewhere(web):
     page = web.get("/api-reference/").text
     assert "diagnoses[].evidence[].start" in page
     assert not re.search(r'(?:src|href)="(?:https?:)?//', page)
+
+
+@pytest.mark.parametrize("address", ["https://coding.example.org", "http://127.0.0.1:8000"])
+def test_the_next_page_is_at_the_address_that_was_called(api, scripted_engine, settings, address):
+    settings.PUBLIC_URL, settings.ALLOWED_HOSTS = "https://coding.example.org", ["*"]
+    for text in ("Gout.", "Asthma."):
+        api.post("/api/v1/charts/", {"text": text})
+    page = api.get("/api/v1/charts/?limit=1", secure=True, HTTP_HOST=address.partition("//")[2]).json()
+    assert page["next"].startswith(f"{address}/api/v1/charts/?")
