@@ -27,7 +27,6 @@ STOP_SECONDS = 5
 class Service(BaseCommand):
     """A command that runs until it is stopped, by itself or as a supervised child."""
 
-    requires_system_checks: list[str] = []
     serves_pages = False
 
     def add_arguments(self, parser: ArgumentParser) -> None:

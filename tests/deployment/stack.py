@@ -88,6 +88,7 @@ class Stack:
             if "build" in service:
                 (self.folder / name / "cache").symlink_to(self.folder / "cache")
         python = _python(self.folder / "python")
+        self.packages = _readable(site.getsitepackages()[0], self.folder / "packages")
         for name, command in {"python": python, "coding-assistant": f"{python} -m coding_assistant"}.items():
             (self.folder / "bin" / name).write_text(f'#!/bin/sh\nexec {command} "$@"\n')
             (self.folder / "bin" / name).chmod(0o755)
@@ -109,7 +110,7 @@ class Stack:
         own, postgres = str(self.folder / name), max(Path("/usr/lib/postgresql").glob("*/bin"))
         image = dict.fromkeys(["HOME", "CODING_ASSISTANT_HOME", "PGDATA", "XDG_DATA_HOME", "XDG_CONFIG_HOME"], own) | {
             "PATH": f"{self.folder}/bin:{postgres}:/usr/local/bin:/usr/bin:/bin",
-            "PYTHONPATH": os.pathsep.join([f"{self.folder}/source", *site.getsitepackages()]),
+            "PYTHONPATH": os.pathsep.join([f"{self.folder}/source", self.packages]),
             "LANG": "C.UTF-8",
         }
         return image | {key: self._local(value) for key, value in self.services[name]["environment"].items()}
@@ -162,6 +163,12 @@ class Stack:
         )
         trust = ssl.create_default_context(cafile=self.folder / "proxy/caddy/pki/authorities/local/root.crt")
         return Client(int(self.ports["8443"]), made.stdout.split()[-1], trust)
+
+
+def _readable(folder, spare):
+    """That folder, or a copy in `spare` if it lies where only root can read it."""
+    is_closed = subprocess.run(["test", "-r", folder], **UNPRIVILEGED).returncode
+    return str(shutil.copytree(folder, spare)) if is_closed else folder
 
 
 def _python(spare):

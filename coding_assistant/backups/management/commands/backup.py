@@ -16,7 +16,6 @@ from coding_assistant.jobs.models import Job
 
 class Command(BaseCommand):
     help = "Writes the database, the stored files and the secret key to one file. The app can stay running."
-    requires_system_checks: list[str] = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("target", metavar="FILE", help="a file, a folder for a dated one, or - for standard output")

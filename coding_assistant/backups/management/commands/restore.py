@@ -18,7 +18,6 @@ from coding_assistant.backups.restoring import checked, restore
 
 class Command(BaseCommand):
     help = "Restores a backup, made on either kind of database, by this release or an earlier one. Stop the app first."
-    requires_system_checks: list[str] = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("source", metavar="FILE", help="or - for standard input")
