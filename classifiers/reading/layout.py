@@ -56,7 +56,8 @@ class _Layout:
             outline.open_label(first, colon, line.paragraph)
             return colon + 1
         elif not wrapped:
-            outline.open_line(first, line.paragraph, entries or (unfinished and not line.paragraph))
+            is_prose = line.paragraph and lower[first] in self.rules.openers
+            outline.open_line(first, line.paragraph, (entries and not is_prose) or (unfinished and not line.paragraph))
         return body
 
     def _colon(self, first: int, limit: int) -> int | None:

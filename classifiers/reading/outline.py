@@ -11,6 +11,7 @@ _SUBDIVIDED = _NARRATIVE | {SectionKind.EXAMINATION, SectionKind.REVIEW_OF_SYSTE
 _ASIDES = frozenset({SectionKind.INSTRUCTIONS, SectionKind.RESULTS, SectionKind.EXAMINATION, SectionKind.PATHOLOGY})
 # These hide what they hold from coding, so they must not swallow an unheaded paragraph that follows.
 _SHORT = frozenset({SectionKind.FAMILY_HISTORY, SectionKind.ALLERGIES})
+_DIAGNOSES = frozenset({SectionKind.PRINCIPAL, SectionKind.DIAGNOSES, SectionKind.SECONDARY, SectionKind.ADMISSION})
 _FEW_TOKENS = 6
 _DECORATION = "#*_=:-.,[] \t\u00a0：、【】"
 
@@ -105,7 +106,8 @@ class Outline:
         self.cut(first)
         if paragraph:
             self._resume(first)
-            if self.section.kind in _SHORT and self._item >= 0:
+            ends_a_list = self.section.kind in _DIAGNOSES and not entry
+            if (self.section.kind in _SHORT or ends_a_list) and self._item >= 0:
                 self._open_section(first, SectionKind.OTHER, "")
         if paragraph or not self.marked:
             self._new_item, self._listed, self.marked = True, entry, False

@@ -147,3 +147,11 @@ def test_hard_wrapping_changes_nothing(width, case):
 def test_shouting_is_told_from_abbreviations():
     assert sentence_with("SHE TOOK ALL DOSES.", "ALL").shouted
     assert not sentence_with("Diagnoses:\n1. ALL\n2. Gout", "ALL").shouted
+
+
+def test_a_plain_paragraph_ends_a_numbered_list_of_diagnoses():
+    document = read("DIAGNOSES:\n1. Gout.\n2. Anemia.\n\nHe came in with heartburn, and soon felt better.")
+    kinds = [
+        document.sentences[document.sentence_of[document.lower.index(w)]].section.kind for w in ("anemia", "heartburn")
+    ]
+    assert kinds == ["diagnoses", "other"]
