@@ -37,7 +37,8 @@ class DiagnosisChoices:
         options = []
         for leaf in self.outline.leaves(scope):
             stems = self.stems(leaf)
-            if needed := stems - given:
+            # Nobody means the "other" of a title by writing that word.
+            if (needed := stems - given) and "other" not in needed:
                 options.append((leaf, needed, own - stems))
         return frozenset().union(*(needed | lost for _, needed, lost in options)), options
 

@@ -20,6 +20,8 @@ EXACT, IMPLIED, GUESSED, RELATED, MORPHEME = range(5)
 """How a word comes to offer a stem: as its meaning, a broader or second one, by spelling, by its root, or as a part."""
 SHORTEST_SLIP = 7
 SHORTEST_ROOT = 5
+EVERYDAY_ENDINGS = ("ing", "ed", "ly")
+"""An unknown word that ends so is more often plain English than a slip: "failing" is not "falling"."""
 REMEMBERED_WORDS = 100_000
 
 
@@ -75,7 +77,8 @@ class Glossary:
         offers = {stem: IMPLIED for other in meanings[1:] for stem in other}
         if len(forms) == 1 and len(meanings[0]) == 1:
             offers |= dict.fromkeys(self._relatives(meanings[0][0]), RELATED)
-        if len(set(forms) - self.tables.skipped) > 1:
+        # A phrase also offers its words, unless it is one word written apart: "gall bladder" is no bladder.
+        if len(set(forms) - self.tables.skipped) > 1 and "".join(forms) not in meanings[0]:
             for form in forms:
                 word = self.of_forms((form,))
                 offers |= dict.fromkeys((word.literal, *word.meaning), IMPLIED)
@@ -101,7 +104,8 @@ class Glossary:
         if self.tables.language == "en":
             if form in self.known or capitals or len(form) < SHORTEST_SLIP or not form.isalpha():
                 return [(form,)], EXACT
-            word, how = self._nearest(form), GUESSED
+            is_everyday = form.endswith(EVERYDAY_ENDINGS) or form in self.tables.ordinary
+            word, how = "" if is_everyday else self._nearest(form), GUESSED
         elif is_han(form):
             return [compound_meaning(form)], EXACT
         elif len(form) < 4 or not form.isalpha():

@@ -14,10 +14,10 @@ from classifiers.candidates.units import WINDOW, Units
 CHUNK = 600
 """Units matched at a time, which keeps time and memory linear in the document."""
 MOST_GAPS = 6
+PAUSE_DISTANCE = 2
 ABSENT = 127
 MARGIN = np.full(WINDOW, -1)
-# Farthest first, so that the nearest occurrence of a stem is written last and stays.
-OFFSETS = np.array(sorted(range(-WINDOW, WINDOW + 1), key=lambda offset: (-abs(offset), offset)))
+OFFSETS = np.arange(-WINDOW, WINDOW + 1)
 
 
 class Match(NamedTuple):
@@ -52,7 +52,8 @@ def _anchored_from(start: int, index: TermIndex, units: Units) -> Iterator[Match
     # From here on, a column a term: NumPy adds up a few long rows much faster than many short ones.
     stems = index.term_stems[term].T.copy()
     columns = column_of[stems]
-    offsets = _nearest(unit, column, np.array(units.sentences[span]), len(present))[anchor, columns]
+    sentences, pauses = np.array(units.sentences[span]), np.array(units.pauses[span])
+    offsets = _nearest(unit, column, sentences, pauses, len(present))[anchor, columns]
     missing = (index.weights[stems] * (offsets == ABSENT)).sum(axis=0)
     kept = np.flatnonzero(missing <= index.slack[term])
     anchor, term, missing, columns, offsets = (
@@ -96,11 +97,15 @@ def _terms_by_unit(
     return np.repeat(unit, counts)[possible], terms[cells[possible]]
 
 
-def _nearest(unit: np.ndarray, column: np.ndarray, sentences: np.ndarray, stems: int) -> np.ndarray:
-    """For each unit and stem, how far off the stem's nearest occurrence in the sentence is."""
+def _nearest(unit: np.ndarray, column: np.ndarray, sentences: np.ndarray, pauses: np.ndarray, stems: int) -> np.ndarray:
+    """For each unit and stem, how far off the stem's nearest occurrence in the sentence is. A pause adds distance."""
     nearest = np.full((len(sentences), stems + 1), ABSENT, np.int8)
     padded = np.concatenate([MARGIN, sentences, MARGIN])
     viewers = unit - OFFSETS[:, None]
-    offset, offer = np.nonzero(padded[viewers + WINDOW] == sentences[unit])
-    nearest[viewers[offset, offer], column[offer]] = OFFSETS[offset]
+    row, offer = np.nonzero(padded[viewers + WINDOW] == sentences[unit])
+    viewer, offset = viewers[row, offer], OFFSETS[row]
+    distance = np.abs(offset) + PAUSE_DISTANCE * np.abs(pauses[unit[offer]] - pauses[viewer])
+    # Farthest first, so that the nearest occurrence of a stem is written last and stays.
+    order = np.argsort(-distance.astype(np.int16), kind="stable")
+    nearest[viewer[order], column[offer[order]]] = offset[order]
     return nearest

@@ -3,11 +3,13 @@
 from classifiers.candidates.units import AND, SIDES, Units
 
 DENIALS = frozenset({"without", "no", "not"})
+ACUITY = frozenset({"acute", "chronic"})
+ORGANISM_KINDS = frozenset({"bacteria", "virus", "fungus"})
 
 
 def misreads(stems: frozenset[str], first: int, last: int, used: int, units: Units) -> bool:
     """For a term matched from unit `first` to `last`, with one bit in `used` for each unit that it takes."""
-    pieces = 0
+    pieces = implied = 0
     skipped: set[str] = set()
     for offset, gloss in enumerate(units.glosses[first : last + 1]):
         meaning = gloss.meaning
@@ -15,12 +17,17 @@ def misreads(stems: frozenset[str], first: int, last: int, used: int, units: Uni
             skipped.update(meaning)
             if offset > 1 and used >> (offset - 1) & 1 and _opens_other_site(first + offset - 1, units):
                 return True
+        elif stems.isdisjoint(meaning):
+            implied += not stems.isdisjoint(ORGANISM_KINDS & gloss.stems)
         elif len(meaning) > 1:
-            pieces += 0 < len(stems.intersection(meaning)) < len(set(meaning) - SIDES)
-    # "AKI, UTI" is no kidney infection, though "acute CHF" is acute heart failure.
-    if pieces and (pieces > 1 or skipped or units.pauses[first] != units.pauses[last]):
+            pieces += len(stems.intersection(meaning)) < len(set(meaning) - SIDES)
+    # "Acute CHF" is acute heart failure, but "AKI, UTI" is no kidney infection, nor "Proteus UTI" a bare bacterial one.
+    if pieces and (pieces > 1 or implied or skipped or units.pauses[first] != units.pauses[last]):
         return True
-    if skipped and "other" in stems:
+    # An official term may lack a word, but never the one that tells a disease's fracture from an injury's.
+    if "pathologic" in stems and not any("pathologic" in gloss.stems for gloss in units.glosses[first : last + 1]):
+        return True
+    if (skipped and "other" in stems) or _ends_on_anothers_word(first, last, units):
         return True
     # "COPD without exacerbation"; and "right knee and left hip" has no right hip.
     return not skipped.isdisjoint(DENIALS) or not (skipped.isdisjoint(SIDES) or stems.isdisjoint(SIDES))
@@ -29,3 +36,13 @@ def misreads(stems: frozenset[str], first: int, last: int, used: int, units: Uni
 def _opens_other_site(unit: int, units: Units) -> bool:
     """In "knee and left hip", the side belongs to the word after it."""
     return units.joins[unit] >= AND and not SIDES.isdisjoint(units.glosses[unit].meaning)
+
+
+def _ends_on_anothers_word(first: int, last: int, units: Units) -> bool:
+    """In "kidney disease due to acute heart failure", the acuity belongs to the words after it."""
+    own = last
+    while own >= first and not ACUITY.isdisjoint(units.glosses[own].meaning):
+        own -= 1
+    if not first <= own < last < len(units.glosses) - 1:
+        return False
+    return units.stops[own] < units.firsts[own + 1] and units.pauses[own] == units.pauses[last + 1]

@@ -8,10 +8,12 @@ from typing import NamedTuple
 from classifiers.candidates.index import Target, TermIndex
 from classifiers.candidates.matching import Match
 from classifiers.candidates.mentions import CURATED, Source
-from classifiers.candidates.misreadings import misreads
+from classifiers.candidates.misreadings import DENIALS, misreads
 from classifiers.candidates.units import LINK, Units
+from classifiers.reading import Document
 
 MOST_PARTIAL = 3
+MOST_PAUSES = 3
 FIRM_GAPS = 1
 DERIVED = 1 << Source.INDEX | 1 << Source.GEM | 1 << Source.MORPHEMES | 1 << Source.VARIANT
 
@@ -56,6 +58,11 @@ class Place:
         return {target.code[:3] for _, term in self.matches for target in term.targets}
 
     @property
+    def usual_categories(self) -> set[str]:
+        """Those that the lexicon or coders give these words."""
+        return {target.code[:3] for _, term in self.matches for target in term.targets if target.sources & CURATED}
+
+    @property
     def used(self) -> list[int]:
         return [unit for unit in range(self.first, self.last + 1) if self.units >> (unit - self.first) & 1]
 
@@ -75,13 +82,16 @@ class PlaceFinder:
             for kind in sorted({target.procedure for target in targets})
         ]
 
-    def places(self, matches: list[Match], units: Units) -> list[Place]:
+    def places(self, matches: list[Match], units: Units, document: Document | None = None) -> list[Place]:
+        """Given the document, it leaves out those that straddle two statements."""
         grouped = defaultdict(list)
         for match in matches:
             for procedure, term in self._term(match.term):
                 if match.units == 1 or not misreads(term.stems, match.first, match.last, match.units, units):
                     grouped[match.first, match.last, _with_implied(match, units), procedure].append((match, term))
         places = [_place(*key, grouped[key], units) for key in sorted(grouped)]
+        if document:
+            places = [each for each in places if not ((each.gaps or each.pauses) and _straddles(each, units, document))]
         _compare_neighbours(places, units)
         return [place for place in places if place.whole or not place.covered]
 
@@ -111,8 +121,20 @@ def _place(
     return Place(first, last, bits, procedure, kept, bool(whole), gaps, pauses, firm, curated, exact)
 
 
+def _straddles(place: Place, units: Units, document: Document) -> bool:
+    """Whether it joins separate statements, or words that hold to words that don't: "wound is free of infection"."""
+    if place.pauses > MOST_PAUSES:
+        return True
+    end = document.context(units.firsts[place.last], units.stops[place.last])
+    if not end.cue or any(DENIALS & term.stems for _, term in place.matches):
+        return False
+    whole = document.context(units.firsts[place.first], units.stops[place.last])
+    is_denied = end.negated > whole.negated and not end.resolved
+    return is_denied or end.family > whole.family or end.hypothetical > whole.hypothetical
+
+
 def _compare_neighbours(places: list[Place], units: Units) -> None:
-    nested = []
+    nested, crossing = [], []
     for position, one in enumerate(places):
         for later in range(position + 1, len(places)):
             other = places[later]
@@ -126,9 +148,15 @@ def _compare_neighbours(places: list[Place], units: Units) -> None:
                 nested.append((one, other))
             elif shared == one.units:
                 nested.append((other, one))
-            elif not _stacked(one, other):
-                one.contested |= other.firm and other.looseness < one.looseness
-                other.contested |= one.firm and one.looseness < other.looseness
+            elif one.looseness != other.looseness and not _stacked(one, other):
+                crossing.append((one, other) if one.looseness > other.looseness else (other, one))
+    heads = defaultdict(list)
+    for longer, shorter in nested:
+        if shorter.curated and shorter.firm:
+            heads[id(longer)].append(shorter)
+    for looser, closer in crossing:
+        if closer.firm and not looser.contested:
+            looser.contested = not _adds_to_head(looser, closer, heads)
     for longer, shorter in nested:
         # "With" binds a finding closely ("sepsis with shock"), but not a mere word ("cancer with liver metastases").
         with_finding = shorter.curated and shorter.last == longer.last and not units.joins[shorter.first]
@@ -136,12 +164,20 @@ def _compare_neighbours(places: list[Place], units: Units) -> None:
             longer.contested &= units.pauses[shorter.first] == units.pauses[longer.first]
     for longer, shorter in nested:
         plain = longer.curated or not shorter.curated or (longer.exact and not longer.pauses)
-        closer = longer.whole and longer.curated and not shorter.firm and longer.categories & shorter.categories
-        if plain and ((longer.firm and not longer.contested) or closer):
+        fuller = longer.whole and longer.curated and not shorter.firm and longer.categories & shorter.categories
+        if plain and ((longer.firm and not longer.contested) or fuller):
             shorter.covered = True
         else:
             shorter.overlapped = True
             longer.contested |= not plain
+
+
+def _adds_to_head(looser: Place, closer: Place, heads: dict[int, list[Place]]) -> bool:
+    """In "symptomatic anemia, iron deficiency" both wordings describe one anemia, so neither takes the other's word."""
+    if not (looser.curated and looser.exact and looser.gaps <= FIRM_GAPS and looser.pauses <= 2 * LINK):
+        return False
+    shared = (head for head in heads[id(looser)] if any(head is other for other in heads[id(closer)]))
+    return any(head.usual_categories & closer.categories for head in shared)
 
 
 def _stacked(one: Place, other: Place) -> bool:

@@ -3,6 +3,7 @@
 from collections import Counter
 from functools import cache, lru_cache
 
+from classifiers.candidates.elsewhere import Elsewhere
 from classifiers.candidates.fits import fits_of
 from classifiers.candidates.glosses import Glossary
 from classifiers.candidates.index import TermIndex
@@ -41,7 +42,7 @@ class Proposer:
 
     def propose(self, document: Document, units: Units, nested: bool = True) -> list[Mention]:
         """Without `nested`, each word belongs to one finding: a wording inside or across others is no mention."""
-        places = self.finder.places(find_matches(self.index, units), units)
+        places = self.finder.places(find_matches(self.index, units), units, None if nested else document)
         qualifiers = Qualifiers(places, units)
         clause_sizes = Counter(units.pauses)
         found: list[tuple[Mention, Place]] = []
@@ -57,7 +58,7 @@ class Proposer:
                 if nested or not fit.covered:
                     source = BEST_SOURCE[fit.sources]
                     found.append((Mention(code, first, stop, sentence, context, source, place.procedure, fit), place))
-        return self.specifier.specified(found, qualifiers, nested)
+        return self.specifier.specified(found, qualifiers, Elsewhere(document, units), nested)
 
 
 @lru_cache(maxsize=4)

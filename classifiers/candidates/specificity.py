@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from classifiers.candidates.choices import DiagnosisChoices, sided_procedures
+from classifiers.candidates.elsewhere import Elsewhere
 from classifiers.candidates.mentions import Mention
 from classifiers.candidates.places import Place
 from classifiers.candidates.qualifiers import Qualifiers, Surroundings
@@ -19,7 +20,9 @@ class Specifier:
     def __init__(self, code_set: CodeSet) -> None:
         self.choices, self.procedures = DiagnosisChoices(outline(code_set)), code_set.procedures
 
-    def specified(self, found: list[tuple[Mention, Place]], qualifiers: Qualifiers, nested: bool) -> list[Mention]:
+    def specified(
+        self, found: list[tuple[Mention, Place]], qualifiers: Qualifiers, elsewhere: Elsewhere, nested: bool
+    ) -> list[Mention]:
         """With `nested`, an unspecified mention stays beside its specific twin, as covered."""
         mentions: list[Mention] = []
         open_ones: list[tuple[Mention, Surroundings]] = []
@@ -40,9 +43,11 @@ class Specifier:
             sides[code[:3]] |= stems & SIDES
         only_side = _only(frozenset().union(*sides.values()))
         for mention, around in open_ones:
-            near, elsewhere = around.stems, pooled[mention.code]
-            side = near & SIDES or _only(elsewhere & SIDES) or _only(sides[mention.code[:3]])
-            said = near | elsewhere - SIDES | side
+            near, others = around.stems, pooled[mention.code]
+            side = near & SIDES or _only(others & SIDES) or _only(sides[mention.code[:3]])
+            said = near | others - SIDES | side
+            if not (nested or mention.procedure or mention.context.historical):
+                said = self._filled_in(mention.code, said, elsewhere)
             if mention.procedure:
                 mentions += self._sided(mention, side or only_side)
             elif mention.code in (codes := self.choices.specify(mention.code, said)):
@@ -54,6 +59,20 @@ class Specifier:
                 mention.fit = mention.fit._replace(covered=True)
                 mentions += [mention] * nested
         return mentions
+
+    def _filled_in(self, code: str, said: frozenset[str], elsewhere: Elsewhere) -> frozenset[str]:
+        """With the site and the side that the document gives in other words, where the mentions give none."""
+        specify = self.choices.specify
+        for phrase in elsewhere.sites(code):
+            side = phrase & SIDES
+            sided = specify(code, said | side)
+            has_no_site = sided == specify(code, side)
+            if has_no_site and specify(code, said | phrase) != sided:
+                said |= phrase - SIDES if said & SIDES else phrase
+                break
+        if SIDES.isdisjoint(said) and "left" in self.choices.options(code)[0]:
+            said |= _only(elsewhere.sides(said | self.choices.stems(code)))
+        return said
 
     def _sided(self, mention: Mention, sides: Iterable[str]) -> Iterator[Mention]:
         """ICD-10-PCS has no unspecified side, so a bare name stands on one of them until the text says which."""

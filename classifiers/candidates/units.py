@@ -13,7 +13,7 @@ WINDOW = 8
 """How many units away from its rarest word the other words of a term may stand."""
 CUE_REACH = 15
 JOINERS = frozenset("-'’/")
-PAUSES = {",": 1, "、": 2, "(": 1, ")": 1, ":": 1, ";": 3}
+PAUSES = {",": 1, "/": 1, "、": 2, "(": 1, ")": 1, ":": 1, ";": 3}
 LINK, BREAK = 1, 2
 COMMA, AND = 1, 2
 SIDES = frozenset({"left", "right", "bilateral"})
@@ -54,7 +54,7 @@ class UnitReader:
     def _describe(self, written: str, shouted: bool) -> Word:
         lower = fold(written)
         if not lower[:1].isalnum():
-            return Word(None, PAUSES.get(lower, 0), joins=COMMA * (lower in ",、"))
+            return Word(None, PAUSES.get(lower, 0), joins=COMMA * (lower in ",、") | AND * (lower == "/"))
         tables = self.tables
         form, senses = tables.form(lower), self.glossary.senses(written, shouted)
         capitals = self.glossary.capitals(written, shouted)

@@ -14,7 +14,8 @@ from classifiers.reading import Context, SectionKind
 MOST_EVIDENCE = 3
 DIRECTIONS_REACH = 18
 _ONE_AT_A_TIME = frozenset({"Z79.01", "Z79.02", "Z79.52", "Z79.82"})
-_PAIN = frozenset({"Z79.1", "Z79.891"})
+OPIOIDS = "Z79.891"
+_PAIN = frozenset({"Z79.1", OPIOIDS})
 _SOMETIMES_BRIEF = _PAIN | {"Z79.2", "Z79.52", "Z79.899"}
 _AS_INPATIENT = _SOMETIMES_BRIEF | {"Z79.4"}
 """The codes of drugs that are so often given only in hospital that being named says nothing."""
@@ -99,6 +100,8 @@ class Medications:
             return False
         if not is_for_good and cues.between("as_needed", found.stop, until):
             return False
+        if kind is SectionKind.DISCHARGE_MEDICATIONS and drug.long_term == OPIOIDS:
+            return False  # One that is new at discharge is for the recovery.
         if kind in _LISTS:
             return drug.use is Use.STANDING or (drug.long_term in _PAIN and kind is SectionKind.HOME_MEDICATIONS)
         if cues.near("hospital_use", found, 2, 4) or context.remote:

@@ -13,6 +13,9 @@ from classifiers.terminology import medicare
 CAUSE_REACH = 12
 STATED_REASON = 3
 """How much words such as "admitted for" and "the diagnosis is" raise a claim."""
+LISTED_FIRST = 2
+"""How much coming first among the final diagnoses does."""
+_LEADING = frozenset({SectionKind.PRINCIPAL, SectionKind.DIAGNOSES})
 _ON_ARRIVAL = frozenset(
     {SectionKind.PRINCIPAL, SectionKind.ADMISSION, SectionKind.COMPLAINT, SectionKind.PRESENT_ILLNESS}
 )
@@ -27,7 +30,8 @@ def may_come_first(code: str, sheet: Sheet) -> bool:
 
 def ensure_a_diagnosis(sheet: Sheet) -> None:
     """Every stay has a reason, so the best codable one is recommended even when its score is low."""
-    if any(may_come_first(code, sheet) for code in sheet.chosen):
+    has_delivery_code = sheet.case.is_icd10 and sheet.case.delivery  # It follows with the companions.
+    if has_delivery_code or any(may_come_first(code, sheet) for code in sheet.chosen):
         return
     codable = [
         candidate
@@ -41,9 +45,12 @@ def ensure_a_diagnosis(sheet: Sheet) -> None:
 
 
 def choose_principal(sheet: Sheet) -> str | None:
+    claims = {code: _claim(candidate, sheet) for code, candidate in sheet.chosen.items()}
+    for code in _listed_first(sheet):
+        claims[code] *= LISTED_FIRST
     ranked = sorted(
         sheet.chosen.values(),
-        key=lambda each: (_arose_later(each, sheet), _is_background(each, sheet), -_claim(each, sheet), -each.score),
+        key=lambda each: (_arose_later(each, sheet), _is_background(each, sheet), -claims[each.code], -each.score),
     )
     eligible = [each for each in ranked if may_come_first(each.code, sheet)]
     if not eligible:
@@ -57,6 +64,19 @@ def choose_principal(sheet: Sheet) -> str | None:
     if reason:
         sheet.choose(principal, reason)
     return principal.code
+
+
+def _listed_first(sheet: Sheet) -> set[str]:
+    """The codes of the disease that the final diagnoses open with, or name right after its symptom."""
+    places = [
+        (mention.first, code)
+        for code, candidate in sheet.chosen.items()
+        if course_of(sheet.case.standard(code)) in (Course.ACUTE, Course.CHRONIC) and may_come_first(code, sheet)
+        for mention in support(candidate)
+        if mention.sentence.section.kind in _LEADING and mention.sentence.item <= 1
+    ]
+    earliest = min((first for first, _ in places), default=0)
+    return {code for first, code in places if first == earliest}
 
 
 def _is_background(candidate: Candidate, sheet: Sheet) -> bool:

@@ -12,7 +12,7 @@ from classifiers.guidelines.sheet import Sheet, is_listed, is_plain, support
 from classifiers.lexicon import Course
 
 CLEARLY_LIKELIER = 0.25
-MOST_GAPS = 3
+LOOSEST = 3
 
 
 def drop_unspecified(sheet: Sheet) -> None:
@@ -22,8 +22,12 @@ def drop_unspecified(sheet: Sheet) -> None:
         by_category.setdefault(code[:3], []).append(candidate)
     for relatives in by_category.values():
         for vague, exact in permutations(relatives, 2):
-            if vague.recommended and exact.recommended and generalises(tree, vague.code, exact.code):
+            if not (vague.recommended and exact.recommended):
+                continue
+            if generalises(tree, vague.code, exact.code):
                 _prefer_exact(vague, exact, "A more specific code is documented.", sheet)
+            elif vague.mentions and _is_empty_other(vague, sheet) and _gives_way(vague, exact, "nested"):
+                sheet.drop(vague, "The same words name a particular kind.", exact)
 
 
 def _prefer_exact(vague: Candidate, exact: Candidate, reason: str, sheet: Sheet) -> None:
@@ -47,7 +51,7 @@ def _adds_detail(exact: Candidate, vague: Candidate) -> bool:
     return bool(exact.reasons) or any(
         is_solid(mention) and (mention.fit.refined or mention.reason or (mention.first, mention.stop) not in same_words)
         for mention in support(exact)
-        if mention.fit.gaps <= MOST_GAPS
+        if mention.fit.gaps + mention.fit.pauses <= LOOSEST
     )
 
 

@@ -2,15 +2,21 @@
 
 from itertools import product, starmap
 
-from classifiers.candidates.mentions import Candidate, Mention, Source
+from classifiers.candidates.mentions import Mention, Source
+from classifiers.guidelines.case import Case
 from classifiers.guidelines.completion import generalises
+from classifiers.guidelines.cues import REACH
+from classifiers.guidelines.history import course_of
 from classifiers.guidelines.marks import is_final, is_solid
 from classifiers.guidelines.patterns import groups_of
 from classifiers.guidelines.sheet import Sheet, is_learned_out, is_plain, support
+from classifiers.lexicon import Course
 from classifiers.reading import SectionKind
 from classifiers.results import Policy
 
 MOST_COMPARED = 12
+MOST_OF_AN_ENTRY = 0.5
+_LISTED = "The provider lists it among the final diagnoses (III)."
 _DISCHARGE_LISTS = frozenset({SectionKind.PRINCIPAL, SectionKind.DIAGNOSES, SectionKind.SECONDARY})
 
 
@@ -26,20 +32,52 @@ def add_required(sheet: Sheet) -> None:
             reason = ""
         elif best.context.uncertain and best.sentence.section.kind in _DISCHARGE_LISTS and is_solid(best):
             reason = "A diagnosis that is still uncertain at discharge is coded as if established (II.H, III.C)."
-        elif _is_listed(candidate, sheet):
-            reason = "The provider lists it among the final diagnoses (III)."
+        elif any(_is_listed(mention, sheet.case) for mention in support(candidate)):
+            reason = _LISTED
         else:
             continue
         if sheet.is_assignable(code) and best.source in (Source.RULE, Source.LEXICON):
             sheet.choose(candidate, reason)
 
 
-def _is_listed(candidate: Candidate, sheet: Sheet) -> bool:
-    best = candidate.mentions[0]
-    if not is_final(best) or best.context.cue or not is_solid(best) or best.fit.gaps or best.fit.inexact:
+def _is_listed(mention: Mention, case: Case) -> bool:
+    """A symptom or a status counts only as an entry of its own: after "with" it just describes the diagnosis."""
+    fit, context = mention.fit, mention.context
+    if not is_final(mention) or not is_solid(mention) or fit.gaps or fit.inexact:
         return False
-    opens_an_item = best.sentence.section.kind in _DISCHARGE_LISTS and best.first - best.sentence.first <= 1
-    return opens_an_item or (sheet.case.policy is Policy.OUTPATIENT and best.first - best.sentence.first <= 4)
+    if case.policy is Policy.OUTPATIENT:
+        return mention.first - mention.sentence.first <= 4 and not context.cue
+    course = course_of(case.standard(mention.code))
+    if mention.sentence.section.kind not in _DISCHARGE_LISTS:
+        return False
+    if course is Course.STATUS:
+        return mention.first - mention.sentence.first <= (3 if context.historical else 1)
+    return not context.cue and (_opens_an_entry(mention, case) or not (course is Course.SYMPTOM or fit.pauses))
+
+
+def _opens_an_entry(mention: Mention, case: Case) -> bool:
+    """Entries may also run on, as in "Pneumonia, anemia and syncope"."""
+    before = case.document.lower[max(mention.sentence.first, mention.first - REACH) : mention.first]
+    return len(before) <= 1 or (before[-1] in (",", ";", "and") and "with" not in before)
+
+
+def code_every_entry(sheet: Sheet) -> None:
+    """A final diagnosis with no code yet takes its best one: the ranker doubts a rare wording, the provider doesn't."""
+    taken = {
+        mention.sentence.index
+        for each in sheet.offered.values()
+        for mention in each.mentions
+        if each.recommended or (mention.set_aside and is_solid(mention))
+    }
+    waiting = [each for each in sheet.offered.values() if each.mentions and not (each.recommended or each.set_aside)]
+    for candidate in sorted(waiting, key=lambda each: -each.score):
+        best = candidate.mentions[0]
+        if best.sentence.section.kind not in _DISCHARGE_LISTS or best.sentence.index in taken:
+            continue
+        is_the_entry = is_solid(best) and not best.fit.inexact and best.fit.share >= MOST_OF_AN_ENTRY
+        if is_the_entry and sheet.is_assignable(candidate.code) and not is_learned_out(candidate, sheet.case):
+            sheet.choose(candidate, _LISTED)
+            taken.add(best.sentence.index)
 
 
 def add_documented_detail(sheet: Sheet) -> None:

@@ -20,7 +20,7 @@ from classifiers.guidelines.pruning import (
     drop_unspecified,
     keep_one_of_each_family,
 )
-from classifiers.guidelines.required import add_documented_detail, add_required
+from classifiers.guidelines.required import add_documented_detail, add_required, code_every_entry
 from classifiers.guidelines.sheet import Sheet
 from classifiers.guidelines.symptoms import drop_integral_symptoms
 from classifiers.terminology import CodeSet
@@ -37,6 +37,7 @@ def _combine_and_complete(sheet: Sheet) -> None:
 
 _ICD10_STEPS = (
     add_required,
+    code_every_entry,
     drop_unfounded,
     drop_second_readings,
     drop_unlisted,

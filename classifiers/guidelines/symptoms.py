@@ -45,6 +45,8 @@ def _accounts_for(diagnosis: Candidate, symptom: Candidate, code: str) -> bool:
     mentions = support(diagnosis)
     if not is_listed(symptom):
         return any(mention.sentence.section.kind not in BACKGROUND for mention in mentions)
+    if not is_listed(diagnosis) and diagnosis.lead < symptom.lead:
+        return False
     if course_of(code) is not Course.CHRONIC or diagnosis.lead > symptom.lead:
         return True
     current = {mention.sentence.index for mention in mentions if not mention.context.historical}

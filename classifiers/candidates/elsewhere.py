@@ -1,0 +1,71 @@
+"""What a document says of a condition's site and side where it does not name the condition."""
+
+from collections.abc import Iterator
+from functools import cache, cached_property
+from itertools import islice
+
+from classifiers.candidates.units import SIDES, Units
+from classifiers.lexicon.entries import FOLDER
+from classifiers.lexicon.tables import listed, rows
+from classifiers.lexicon.words import word_tables
+from classifiers.reading import Document
+
+REACH = 4
+SIDE_REACH = 2
+MOST_SIGNS = 12
+ONE_SIDE = SIDES - {"bilateral"}
+
+
+@cache
+def _paired() -> frozenset[str]:
+    limbs = "arm shoulder elbow forearm wrist hand finger leg hip thigh femur knee calf ankle heel foot toe buttock"
+    return frozenset(word_tables("en").stems(f"{limbs} eye ear breast lung kidney ureter ovary testis carotid"))
+
+
+@cache
+def _signs() -> dict[str, frozenset[str]]:
+    """By category, the stems of the words that stand for its conditions."""
+    stems = word_tables("en").stems
+    table = rows(FOLDER / "en" / "signs.txt")
+    return {category: frozenset(stems(words)) for categories, words in table for category in listed(categories)}
+
+
+class Elsewhere:
+    def __init__(self, document: Document, units: Units) -> None:
+        self.document, self.units = document, units
+        self._sites: dict[frozenset[str], list[frozenset[str]]] = {}
+
+    def sites(self, code: str) -> list[frozenset[str]]:
+        """The stems around each of its signs: the "mass in the cecum" is where the colon cancer is."""
+        if (signs := _signs().get(code[:3])) is None:
+            return []
+        if signs not in self._sites:
+            phrases = (self._stems(unit, -REACH, REACH) for unit in islice(self._affirmed(signs), MOST_SIGNS))
+            self._sites[signs] = list(dict.fromkeys(phrase for phrase in phrases if len(phrase & SIDES) < 2))
+        return self._sites[signs]
+
+    def sides(self, stems: frozenset[str]) -> frozenset[str]:
+        """The sides with which the body parts among these stems are named."""
+        parts = stems & _paired()
+        return frozenset(side for side in ONE_SIDE if parts and not parts.isdisjoint(self._after_side[side]))
+
+    @cached_property
+    def _after_side(self) -> dict[str, set[str]]:
+        after: dict[str, set[str]] = {side: set() for side in ONE_SIDE}
+        for unit in self._affirmed(ONE_SIDE):
+            for side in ONE_SIDE & self.units.glosses[unit].stems:
+                after[side] |= self._stems(unit, 0, SIDE_REACH)
+        return after
+
+    def _affirmed(self, stems: frozenset[str]) -> Iterator[int]:
+        units = self.units
+        for unit in [unit for unit, gloss in enumerate(units.glosses) if not stems.isdisjoint(gloss.meaning)]:
+            context = self.document.context(units.firsts[unit], units.stops[unit])
+            if not (context.negated or context.hypothetical or context.family or context.remote):
+                yield unit
+
+    def _stems(self, unit: int, before: int, after: int) -> frozenset[str]:
+        """Those of the units around it, as far as a pause."""
+        pauses = self.units.pauses
+        near = range(max(0, unit + before), min(len(pauses), unit + after + 1))
+        return frozenset().union(*[self.units.glosses[at].stems for at in near if pauses[at] == pauses[unit]])
