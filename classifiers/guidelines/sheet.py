@@ -84,6 +84,8 @@ class Sheet:
             derived = self.offered[code] = Candidate(code, [])
             self._candidates.append(derived)
         # Each part's best mention comes first, so that the first pieces of evidence show the whole combination.
+        if not is_plain(derived) and any(map(is_plain, parts)) and all(part is not derived for part in parts):
+            derived.mentions = []  # A loose match across the parts' words adds nothing to their own mentions.
         lists = [support(part) for part in ([derived, *parts] if derived.recommended else [*parts, derived])]
         mentions = chain(chain.from_iterable(zip_longest(*lists)), derived.mentions)
         derived.mentions = list({id(mention): mention for mention in mentions if mention}.values())
