@@ -7,7 +7,7 @@ from classifiers.candidates.proposer import proposer_for
 from classifiers.candidates.units import Units
 from classifiers.guidelines import Case, interpret, settle
 from classifiers.model import Model
-from classifiers.ranking.ranker import Ranker
+from classifiers.ranker import Ranker
 from classifiers.results import Policy
 from classifiers.terminology import CodeSet
 from classifiers.vocabulary import NO_VOCABULARY, Rulings, Vocabulary

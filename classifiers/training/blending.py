@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from classifiers.model import Model
+from classifiers.ranker import Ranker
 from classifiers.ranking.features import NAMES
-from classifiers.ranking.ranker import Ranker
 from classifiers.terminology import CodeSet
 from classifiers.training.examples import Example
 from classifiers.training.fitting import best_threshold, fit_lead, fit_two_passes

@@ -15,6 +15,7 @@ from coding_assistant.uploads.reading import read_next
 from tests.coding_assistant import marker
 
 
+@pytest.mark.django_db(transaction=True)  # As in a worker, a task may close its connection.
 @pytest.mark.filterwarnings("ignore:Patient")
 def test_patient_text_reaches_no_log_or_error_page(
     make_user, api_for, scripted_engine, run_jobs, monkeypatch, caplog, settings
