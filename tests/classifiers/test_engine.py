@@ -113,3 +113,13 @@ def test_any_text_gives_exact_evidence_and_only_assignable_codes(engine, pieces,
             if suggestion.recommended and policy is not Policy.MENTION:
                 assert engine.code_set.assignable(suggestion.code, None, bool(procedure))
     assert coding.principal is None or coding.principal in recommended(coding.diagnoses)
+
+
+def test_a_combination_codes_evidence_is_that_of_its_parts(engine):
+    text = "He has an old MI, a pacemaker, hypertension, and chronic kidney disease stage 3. He has heart failure."
+    (combined,) = (each for each in engine.suggest(text).diagnoses if each.code == "I13.0")
+    assert {span.text for span in combined.evidence} == {
+        "hypertension",
+        "chronic kidney disease stage 3",
+        "heart failure",
+    }
