@@ -123,7 +123,8 @@ class WordTables:
                 continue
             for rest in (word[cut:], word[cut + 1 :]) if word[cut] in "oia" else (word[cut:],):
                 if ending := self.morphemes.get(f"-{rest}") or self.parts(rest):
-                    return tuple(dict.fromkeys(opening + ending))
+                    # An ending that adds nothing hides the meaning: leukemia is more than white blood cells.
+                    return () if set(ending) <= set(opening) else tuple(dict.fromkeys(opening + ending))
         return ()
 
 
