@@ -44,31 +44,27 @@ def _anchored_from(start: int, index: TermIndex, units: Units) -> Iterator[Match
     stem, way, parts = np.fromiter(chain.from_iterable(chain.from_iterable(offered)), np.int32).reshape(-1, 3).T
     unit = np.repeat(np.arange(len(offered)), list(map(len, offered)))
     present, column = np.unique(stem, return_inverse=True)
-    column_of = np.full(len(index.stems), len(present), np.intp)
+    column_of = np.full(len(index.stems), len(present), np.int32)
     column_of[present] = np.arange(len(present))
+    nearest = _nearest(unit, column, np.array(units.sentences[span]), np.array(units.pauses[span]), len(present))
     own = (unit >= start - low) & (unit < start - low + CHUNK)
-    anchor, term = _terms_by_unit(index, stem[own], unit[own], column_of < len(present))
+    anchor, term = _terms_by_unit(index, stem[own], unit[own], nearest, column_of)
 
     # From here on, a column a term: NumPy adds up a few long rows much faster than many short ones.
-    stems = index.term_stems[term].T.copy()
-    columns = column_of[stems]
-    sentences, pauses = np.array(units.sentences[span]), np.array(units.pauses[span])
-    offsets = _nearest(unit, column, sentences, pauses, len(present))[anchor, columns]
-    missing = (index.weights[stems] * (offsets == ABSENT)).sum(axis=0)
+    stems = index.term_stems.take(term, axis=0).T.astype(np.intp, order="C")
+    columns = column_of.take(stems)
+    offsets = _cells(nearest, anchor, columns)
+    missing = (index.weights.take(stems) * (offsets == ABSENT)).sum(axis=0)
     kept = np.flatnonzero(missing <= index.slack[term])
     anchor, term, missing, columns, offsets = (
-        anchor[kept],
-        term[kept],
-        missing[kept],
-        columns[:, kept],
-        offsets[:, kept],
+        each.take(kept, axis=-1) for each in (anchor, term, missing, columns, offsets)
     )
     found = offsets != ABSENT
     places = anchor + offsets * found
 
     ways = np.zeros((len(offered), len(present) + 1), np.int8)
     ways[unit, column] = np.where(way == MORPHEME, MORPHEME + parts, way)
-    used = ways[places, columns] * found
+    used = _cells(ways, places, columns) * found
     first, last = places.min(axis=0), places.max(axis=0)
     bits = np.bitwise_or.reduce(1 << (places - first), axis=0)
     size = np.bitwise_count(bits)
@@ -87,14 +83,19 @@ def _anchored_from(start: int, index: TermIndex, units: Units) -> Iterator[Match
 
 
 def _terms_by_unit(
-    index: TermIndex, stem: np.ndarray, unit: np.ndarray, present: np.ndarray
+    index: TermIndex, stem: np.ndarray, unit: np.ndarray, nearest: np.ndarray, column_of: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Each unit, paired with the terms that are listed under one of its stems and whose partner stem is present."""
+    """Each unit, paired with the terms that are listed under one of its stems and whose partner stem is near."""
     starts, terms, partners = index.postings
     cells, counts = gather_rows(starts, stem)
-    present[0] = True
-    possible = np.flatnonzero(present[partners[cells]])
-    return np.repeat(unit, counts)[possible], terms[cells[possible]]
+    anchor, partner = np.repeat(unit, counts), partners.take(cells)
+    possible = np.flatnonzero((partner == 0) | (_cells(nearest, anchor, column_of.take(partner)) != ABSENT))
+    return anchor[possible], terms[cells[possible]]
+
+
+def _cells(table: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    """`table[rows, columns]`, but about twice as fast."""
+    return table.take(rows * table.shape[1] + columns)
 
 
 def _nearest(unit: np.ndarray, column: np.ndarray, sentences: np.ndarray, pauses: np.ndarray, stems: int) -> np.ndarray:
