@@ -51,7 +51,7 @@ def calibration(pairs):
 def discharge(data: Path, components: bool):
     records = read_corpus(data / "discharge" / "dev.jsonl")
     pairs = run(Engine.default(), records)
-    show("Discharge, the unread third", pairs[2::3], DISCHARGE)
+    show("Discharge, the held-back third", pairs[2::3], DISCHARGE)
     show("Discharge, the studied two thirds", pairs[0::3] + pairs[1::3], DISCHARGE)
     show("Discharge, all", pairs, DISCHARGE)
     calibration(pairs)
