@@ -4,6 +4,7 @@ from classifiers.candidates.units import AND, SIDES, Units
 
 DENIALS = frozenset({"without", "no", "not"})
 ACUITY = frozenset({"acute", "chronic"})
+LEVELS = frozenset({"decreased", "elevated", "low", "high"})
 ORGANISM_KINDS = frozenset({"bacteria", "virus", "fungus"})
 
 
@@ -29,8 +30,8 @@ def misreads(stems: frozenset[str], first: int, last: int, used: int, units: Uni
         return True
     if (skipped and "other" in stems) or _ends_on_anothers_word(first, last, units):
         return True
-    # "COPD without exacerbation"; and "right knee and left hip" has no right hip.
-    return not skipped.isdisjoint(DENIALS) or not (skipped.isdisjoint(SIDES) or stems.isdisjoint(SIDES))
+    # "COPD without exacerbation". "Right knee and left hip" has no right hip, nor "low pH, high sodium" a low sodium.
+    return bool(skipped & DENIALS) or any(skipped & kind and stems & kind for kind in (SIDES, LEVELS))
 
 
 def _opens_other_site(unit: int, units: Units) -> bool:
