@@ -104,7 +104,7 @@ def preview_period(months: int) -> dict[str, Any]:
         raise InputError(f"A retention period is from 1 to {MOST_MONTHS:,} months.")
     expired = Expired.after(months)
     charts, history, finished = expired.charts(), expired.history(), expired.finished()
-    unfinished = Chart.objects.workload().exclude(status=Chart.Status.FINAL).filter(created_at__lt=expired.moment)
+    unfinished = Chart.objects.workload().unfinished().filter(created_at__lt=expired.moment)
     return {
         "months": months,
         "before": expired.day,
