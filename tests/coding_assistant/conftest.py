@@ -12,6 +12,7 @@ os.environ.update(isolating_variables())
 django.setup()
 
 from django.test import Client
+from django.utils.module_loading import autodiscover_modules
 from rest_framework.test import APIClient
 
 from classifiers.reading import findings_of, read
@@ -26,6 +27,8 @@ from coding_assistant.jobs import running
 from coding_assistant.jobs.models import Job
 from coding_assistant.jobs.tasks import run_job
 from coding_assistant.uploads import tasks as upload_tasks
+
+autodiscover_modules("tasks")  # Before a test stands in for a handler, or the real one would never be registered.
 
 NOTE = "DISCHARGE DIAGNOSES:\nGout. Hypothyroidism. Hypokalemia.\nNo fever. Appendectomy."
 
